@@ -1,0 +1,21 @@
+"""Progress bars, shown only where someone is watching."""
+
+import sys
+
+from tqdm import tqdm
+
+PATIENCE = 3.0  # seconds of work before a bar appears
+
+
+def _watched() -> bool:
+    ipython = sys.modules.get("IPython")
+    kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
+    if kernel is not None:
+        # Jupyter's front ends allow input; papermill, nbval and the book's build do not.
+        return bool(getattr(kernel, "_allow_stdin", False))
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+def progress_bar(name: str, total: float | None, unit: str, delay: float = PATIENCE) -> tqdm:
+    """A bar on stderr that appears after `delay` seconds and erases itself at the end."""
+    return tqdm(desc=name, total=total, unit=unit, delay=delay, leave=False, disable=not _watched())

@@ -1,0 +1,119 @@
+"""Classes with their orbits."""
+
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from invpac._arrays import bits, whole
+from invpac.problem import Problem
+from invpac.task import Seed, Task
+
+_MOST_ENTRIES = 50_000_000
+
+
+def must_fit(log2_rows: float, columns: int) -> None:
+    """Refuse a table before it is built."""
+    if log2_rows + np.log2(float(columns)) > np.log2(_MOST_ENTRIES):
+        raise ValueError(
+            f"this size needs about 2^{log2_rows:.0f} hypotheses on {columns:,} points, "
+            f"and a construction may have at most {_MOST_ENTRIES:,} entries"
+        )
+
+
+def all_functions(k: int, n: int = 1) -> Problem:
+    """Every labeling of k orbits of n points each.
+
+    >>> all_functions(k=2, n=3)
+    Problem(64 hypotheses, 6 points, 2 orbits)
+    """
+    size = whole(k, "k", least=1) * whole(n, "n", least=1)
+    must_fit(size, size)
+    names = [f"{chr(97 + i)}{j + 1 if n > 1 else ''}" for i in range(k) for j in range(n)]
+    return Problem(bits(np.arange(2**size), size), np.arange(size) // n, point_names=names)
+
+
+def example_2(d: int) -> Problem:
+    """Example 2: on ±1, ..., ±2d, label any d positive points 1. The group flips the sign."""
+    must_fit(2 * whole(d, "d", least=1) - np.log2(np.pi * d) / 2, 4 * d)
+    table = np.zeros((comb(2 * d, d), 4 * d), dtype=np.int8)
+    chosen = np.array(list(combinations(range(2 * d), d)))
+    np.put_along_axis(table, 2 * chosen, 1, axis=1)
+    names = [name for i in range(1, 2 * d + 1) for name in (i, f"−{i}")]
+    return Problem(table, np.arange(4 * d) // 2, point_names=names)
+
+
+def example_3(n: int) -> Problem:
+    """Example 3 on n points of the circle: every labeling, and the rotations as one orbit."""
+    return all_functions(1, n)
+
+
+def example_4(k: int, n: int, upside_down_differs: bool = False) -> Problem:
+    """Example 4: every labeling of k images in n rotations each, for an even n.
+
+    With `upside_down_differs`, only those that tell each upright image from its half turn (H′).
+    """
+    if whole(n, "n", least=2) % 2:
+        raise ValueError(f"n must be even, so that a half turn is among the rotations, not {n}")
+    table = all_functions(k, n).hypotheses
+    if upside_down_differs:
+        table = table[(table[:, ::n] != table[:, n // 2 :: n]).all(axis=1)]
+    names = [f"{chr(65 + i)}{360 * j / n:.0f}°" for i in range(k) for j in range(n)]
+    return Problem(table, np.arange(k * n) // n, point_names=names)
+
+
+def example_5(d: int) -> Problem:
+    """Example 5: 2d birds, each on water and on land, and two rules that read the background."""
+    must_fit(1, 4 * whole(d, "d", least=1))
+    return Problem(
+        [[1, 0] * 2 * d, [0, 1] * 2 * d],
+        np.arange(4 * d) // 2,
+        point_names=[f"{i}{ground}" for i in range(1, 2 * d + 1) for ground in "wl"],
+        hypothesis_names=["on water", "on land"],
+    )
+
+
+def waterbirds(d: int) -> Task:
+    """Example 5's task: d water birds (label 1) found on water, and d land birds found on land."""
+    return Task(example_5(d), [1, 1] * d + [0, 0] * d, [1, 0] * d + [0, 1] * d)
+
+
+def hidden_label(N: int) -> Problem:
+    """N orbits {a, b, c}, labelled 0, 0, 1 by one hypothesis and 0, 1, 1 by the other.
+
+    Here dim = 1 while μ grows like N/4, which answers the paper's open question.
+    """
+    must_fit(1, 3 * whole(N, "N", least=1))
+    return Problem(
+        [[0, 0, 1] * N, [0, 1, 1] * N],
+        np.arange(3 * N) // 3,
+        point_names=[f"{letter}{i}" for i in range(1, N + 1) for letter in "abc"],
+        hypothesis_names=["h1", "h2"],
+    )
+
+
+def random_problem(
+    hypotheses: int, orbits: int, size: int, rng: Seed = None, invariant: float = 0.0
+) -> Problem:
+    """Fair bits on orbits of one size. With chance `invariant`, a row is constant on an orbit."""
+    must_fit(np.log2(whole(hypotheses, "hypotheses", 1)), whole(orbits, "orbits", 1) * size)
+    coins = np.random.default_rng(rng)
+    table = coins.random((hypotheses, orbits, whole(size, "size", least=1))) < 0.5
+    table = np.where(coins.random((hypotheses, orbits, 1)) < invariant, table[:, :, :1], table)
+    return Problem(table.reshape(hypotheses, -1), np.arange(orbits * size) // size)
+
+
+def product(first: Problem, second: Problem) -> Problem:
+    """The points of two problems side by side, labelled by any pair of their hypotheses.
+
+    VC, VC_o and VC_ao add. The pair (g, h) has the number g * len(second.hypotheses) + h.
+    """
+    first._need_group("product")
+    second._need_group("product")
+    a, b = first.hypotheses, second.hypotheses
+    must_fit(np.log2(len(a) * len(b)), first.n_points + second.n_points)
+    return Problem(
+        np.hstack([a.repeat(len(b), axis=0), np.tile(b, (len(a), 1))]),
+        np.concatenate([first.orbits, first.n_orbits + second.orbits]),
+        point_names=first.point_names + second.point_names,
+    )

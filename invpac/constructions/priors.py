@@ -1,0 +1,173 @@
+"""Random tasks. A lower bound averages over a prior, since any one target has a lucky learner."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from invpac._arrays import Array, bits, whole
+from invpac.constructions.examples import all_functions, example_2, hidden_label, must_fit, product
+from invpac.problem import Problem
+from invpac.task import Prior, Task
+
+
+@lru_cache(maxsize=4)
+def theorem_2(d: int) -> Problem:
+    """Appendix B's class on 0, ±1, ..., ±2d: label d positive points 0, and every other point 1."""
+    base = example_2(d)
+    table = np.insert(1 - base.hypotheses, 0, 1, axis=1)
+    return Problem(table, [-1, *base.orbits], point_names=["0", *base.point_names])
+
+
+def theorem_2_prior(d: int, p: float) -> Prior:
+    """A uniform target, with mass p on the d positive points it labels 1, and the rest on 0."""
+    problem = theorem_2(d)
+    positive = np.arange(problem.n_points) % 2 == 1
+    _check_mass(p)
+
+    def draw(rng: np.random.Generator) -> Task:
+        target = problem.hypotheses[rng.integers(len(problem.hypotheses))]
+        weights = p / d * (positive & (target == 1))
+        weights[0] = 1 - p
+        return Task(problem, target, weights)
+
+    return draw
+
+
+def theorem_3_prior(d: int, p: float) -> Prior:
+    """Appendix C: all labelings of d points, the last one heavy and the others sharing mass p.
+
+    The light points get fair labels, and those with equal labels then form an orbit.
+    """
+    table = all_functions(d).hypotheses
+    weights = [p / (d - 1)] * (d - 1) + [1 - p] if d > 1 else [1.0]
+    _check_mass(p)
+
+    def draw(rng: np.random.Generator) -> Task:
+        labels = rng.integers(2, size=d - 1).tolist()
+        return Task(Problem(table, [*labels, 2]), [*labels, 0], weights)
+
+    return draw
+
+
+def theorem_4_prior(d: int, k: int, each: float) -> Prior:
+    """Theorem 2's prior beside k fixed points with fair labels: VC_o = k and VC_ao = d + k.
+
+    The d + k light natural points have mass `each`, and the point 0 has the rest.
+    """
+    problem = _with_cube(d, k)
+    _check_mass((d + k) * each)
+    points = np.arange(problem.n_points)
+
+    def draw(rng: np.random.Generator) -> Task:
+        target = problem.hypotheses[rng.integers(len(problem.hypotheses))]
+        weights = each * (((points % 2 == 1) & (target == 1)) | (points > 4 * d))
+        weights[0] = 1 - (d + k) * each
+        return Task(problem, target, weights)
+
+    return draw
+
+
+@lru_cache(maxsize=4)
+def _with_cube(d: int, k: int) -> Problem:
+    return product(theorem_2(d), all_functions(k))
+
+
+def shattered_prior(problem: Problem, points: Sequence[int], p: float) -> Prior:
+    """The standard hard distribution on a shattered set: fair labels, and a heavy first point.
+
+    The other points share mass p equally. They must all lie in different orbits.
+    """
+    _check_mass(p)
+    weights = np.zeros(problem.n_points)
+    weights[list(points)] = p / max(1, len(points) - 1)
+    weights[points[0]] = 1 - p
+    return lambda rng: Task(problem, rng.integers(2, size=problem.n_points), weights)
+
+
+def hidden_label_prior(N: int) -> Prior:
+    """A fair target and fair labels on `hidden_label(N)`, so that labels say nothing of the target.
+
+    Under h1, labels 0 and 1 sit on b and c. Under h2 they sit on a and b.
+    """
+    problem = hidden_label(N)
+
+    def draw(rng: np.random.Generator) -> Task:
+        target, labels = rng.integers(2), rng.integers(2, size=N)
+        natural = 3 * np.arange(N) + labels + 1 - target
+        return Task(problem, labels.repeat(3), np.bincount(natural, minlength=3 * N))
+
+    return draw
+
+
+def biased_blocks_prior(d: int, M: int, gamma: float) -> Prior:
+    """Theorem 8's instance: d blocks of M fixed points, and the hypotheses constant on each block.
+
+    In each block a fair coin picks the majority label, which a random share (1 + γ)/2 of its
+    points carries, to the nearest point.
+    """
+    problem, flips = _blocks(d, M), _minority(d, M, gamma)
+    return lambda rng: Task(problem, flips(rng) ^ rng.integers(2, size=d).repeat(M))
+
+
+@lru_cache(maxsize=4)
+def _blocks(d: int, M: int) -> Problem:
+    must_fit(whole(d, "d", least=1), d * whole(M, "M", least=1))
+    return Problem(all_functions(d).hypotheses.repeat(M, axis=1))
+
+
+def _minority(blocks: int, M: int, gamma: float) -> Callable[[np.random.Generator], Array]:
+    """Draw the points of each block that carry the less common label."""
+    if not 0 <= gamma <= 1:
+        raise ValueError(f"gamma must lie between 0 and 1, not {gamma!r}")
+    minority = np.tile(np.arange(M) >= round(M * (1 + gamma) / 2), (blocks, 1))
+    return lambda rng: rng.permuted(minority, axis=1).ravel()
+
+
+@lru_cache(maxsize=4)
+def levels(L: int = 4, step: int = 2, M: int = 1) -> Problem:
+    """A class whose hypotheses gain freedom as they lose invariance.
+
+    There are L orbits {u, u′}, and then L × step blocks of M fixed points. A hypothesis of level
+    ℓ = 0, ..., L labels every u with 0 and the first ℓ of the u′ with 1. It is constant on each
+    block, free on the first ℓ × step, and follows one shared pattern 1, 0, 1, 0, ... on the rest.
+    """
+    N = whole(L, "L", least=1) * whole(step, "step", least=1)
+    must_fit(N + 1, 2 * L + N * whole(M, "M", least=1))
+    rows, names = [], []
+    for level in range(L + 1):
+        free = level * step
+        for choice in bits(np.arange(2**free), free):
+            blocks = [*choice, *(1 - i % 2 for i in range(free, N))]
+            rows.append([0, 1] * level + [0, 0] * (L - level) + np.repeat(blocks, M).tolist())
+            names.append(f"level {level}")
+    pairs = [f"u{i}{mark}" for i in range(1, L + 1) for mark in ("", "′")]
+    orbits = [*(np.arange(2 * L) // 2), *range(L, L + N * M)]
+    return Problem(rows, orbits, point_names=[*pairs, *range(1, N * M + 1)], hypothesis_names=names)
+
+
+def levels_prior(
+    level: int, p: float, L: int = 4, step: int = 2, M: int = 1, gamma: float = 1.0
+) -> Prior:
+    """A uniform target from one level of `levels`. The blocks share mass p, and the u the rest.
+
+    With γ < 1 only a share (1 + γ)/2 of each block keeps the target's label: an agnostic task.
+    """
+    problem, flips = levels(L, step, M), _minority(L * step, M, gamma)
+    _check_mass(p)
+    if whole(level, "level") > L:
+        raise ValueError(f"level must be at most L = {L}, not {level}")
+    targets = problem.hypotheses[problem.hypotheses[:, : 2 * L].sum(axis=1) == level]
+    weights = np.array([(1 - p) / L, 0] * L + [p / (L * step * M)] * (L * step * M))
+
+    def draw(rng: np.random.Generator) -> Task:
+        labels = targets[rng.integers(len(targets))].copy()
+        labels[2 * L :] ^= flips(rng)
+        return Task(problem, labels, weights)
+
+    return draw
+
+
+def _check_mass(p: float) -> None:
+    if not 0 < p < 1:
+        raise ValueError(f"p must lie strictly between 0 and 1, not {p!r}")

@@ -1,0 +1,41 @@
+"""The learners of Shao, Montasser and Blum.
+
+A learner is any function `learner(problem, x, y, rng)`. It gets the training points `x` by number,
+their labels `y`, and a NumPy generator or a seed. It returns, for every point of the problem, its
+chance of predicting 1 there. It never sees the task. Fix further options with `functools.partial`.
+"""
+
+from invpac.learners.adaptivity import adaptive, adaptive_agnostic, invariance_bins
+from invpac.learners.augmented import orbit_minimax
+from invpac.learners.boosting import Compression, agnostic_boost, compress
+from invpac.learners.confidence import boost_confidence, majority
+from invpac.learners.empirical import da, erm, erm_inv
+from invpac.learners.graphs import Orientation, one_inclusion_graph, orient
+from invpac.learners.one_inclusion import (
+    one_inclusion_eta,
+    one_inclusion_invariant,
+    one_inclusion_relaxed,
+)
+from invpac.learners.samples import Learner
+
+__all__ = [
+    "Compression",
+    "Learner",
+    "Orientation",
+    "adaptive",
+    "adaptive_agnostic",
+    "agnostic_boost",
+    "boost_confidence",
+    "compress",
+    "da",
+    "erm",
+    "erm_inv",
+    "invariance_bins",
+    "majority",
+    "one_inclusion_eta",
+    "one_inclusion_graph",
+    "one_inclusion_invariant",
+    "one_inclusion_relaxed",
+    "orbit_minimax",
+    "orient",
+]

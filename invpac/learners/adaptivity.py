@@ -1,0 +1,118 @@
+"""Algorithms 1 and 2, which find the target's level of invariance by validation."""
+
+from fractions import Fraction
+from functools import lru_cache, partial
+from math import ceil, log, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from invpac._arrays import Array, whole
+from invpac.learners.boosting import agnostic_boost
+from invpac.learners.confidence import boost_confidence, run_size
+from invpac.learners.one_inclusion import one_inclusion_eta
+from invpac.learners.samples import Learner, checked, checked_points, validated
+from invpac.problem import Problem
+from invpac.task import Seed
+
+_FINEST = 1e-4  # Algorithm 1 trains 1/(2Δ) candidates
+
+
+def adaptive(
+    problem: Problem,
+    x: ArrayLike,
+    y: ArrayLike,
+    rng: Seed = None,
+    *,
+    m1: int | None = None,
+    Delta: float | None = None,
+    delta: float | None = None,
+) -> Array:
+    """Algorithm 1: train `one_inclusion_eta` at η = 0, 2Δ, 4Δ, ..., and validate.
+
+    It trains on `m1` random points, by default half, and validates on the rest. The smallest η wins
+    a tie. Δ defaults to Theorem 9's √(ln(n + 1) / (2n + 2)) for runs of n points. With a failure
+    probability `delta`, each candidate's confidence is boosted, as the paper states it. Without,
+    a candidate is one run on all `m1` points, which is the form for expected error.
+
+    >>> problem = Problem([[0, 0, 1], [0, 1, 1]], orbits=[0, 1, 1])
+    >>> adaptive(problem, x=[0, 0], y=[0, 0], rng=0).tolist()
+    [0, 1, 1]
+    """
+    x, y = checked(problem, x, y)
+    coins = np.random.default_rng(rng)
+    train, check = _split(len(x), m1, coins)
+    n = max(1, len(train) if delta is None else run_size(len(train), delta / 2)[1])
+    step = 2 * (sqrt(log(n + 1) / (2 * n + 2)) if Delta is None else _checked(Delta))
+    candidates: list[Learner] = [
+        partial(one_inclusion_eta, eta=i * step) for i in range(ceil(1 / step) + 1)
+    ]
+    if delta is not None:
+        candidates = [boost_confidence(candidate, delta / 2) for candidate in candidates]
+    trained = (candidate(problem, x[train], y[train], coins) for candidate in candidates)
+    return validated(trained, x[check], y[check])
+
+
+def invariance_bins(problem: Problem, unlabelled: ArrayLike, Delta: float) -> Array:
+    """Each hypothesis's bin in Algorithm 2: the i with 2(i - 1)Δ < η̂ ≤ 2iΔ.
+
+    Here η̂ is the fraction of the unlabelled points on whose orbit the hypothesis varies. Bin 0
+    holds η̂ = 0. The comparison is exact, with Δ read as the decimal that it prints as.
+
+    >>> invariance_bins(Problem([[0, 0, 0], [0, 1, 0]], [0, 0, 1]), [0, 2], Delta=0.125).tolist()
+    [0, 2]
+    """
+    points = checked_points(problem, unlabelled)
+    width = 2 * Fraction(str(_checked(Delta))) * max(1, len(points))
+    varied = problem.varies @ np.bincount(points, minlength=problem.n_points)
+    counts, position = np.unique(varied, return_inverse=True)
+    return np.array([ceil(count / width) for count in counts.tolist()])[position]
+
+
+def adaptive_agnostic(
+    problem: Problem,
+    x: ArrayLike,
+    y: ArrayLike,
+    rng: Seed = None,
+    *,
+    unlabelled: ArrayLike | None = None,
+    m1: int | None = None,
+    Delta: float = 0.1,
+) -> Array:
+    """Algorithm 2: sort the class into `invariance_bins`, run `agnostic_boost` on each, validate.
+
+    `unlabelled` is a separate sample of natural points. Without one, a third of the sample is set
+    aside and its labels are not used. It trains on `m1` of the labelled points, by default half,
+    and validates on the rest. Empty bins are skipped, and the lowest bin wins a tie.
+
+    >>> adaptive_agnostic(Problem([[0, 0], [1, 1]]), [0, 1] * 3, [1] * 6, rng=0).tolist()
+    [1, 1]
+    """
+    x, y = checked(problem, x, y)
+    coins = np.random.default_rng(rng)
+    if unlabelled is None:
+        aside, rest = _split(len(x), len(x) // 3, coins)
+        unlabelled, x, y = x[aside], x[rest], y[rest]
+    train, check = _split(len(x), m1, coins)
+    bins = invariance_bins(problem, unlabelled, Delta)
+    classes = (_subclass(problem, (bins == i).tobytes()) for i in np.unique(bins))
+    trained = (agnostic_boost(subclass, x[train], y[train], coins) for subclass in classes)
+    return validated(trained, x[check], y[check])
+
+
+@lru_cache(maxsize=16)
+def _subclass(problem: Problem, members: bytes) -> Problem:
+    """The same bins recur from sample to sample, and one object keeps its graphs and its VC_ao."""
+    return problem.subclass(np.frombuffer(members, dtype=bool))
+
+
+def _split(m: int, m1: int | None, coins: np.random.Generator) -> list[Array]:
+    if m1 is not None and whole(m1, "m1") > m:
+        raise ValueError(f"m1 = {m1} is more than the {m} labelled points")
+    return np.split(coins.permutation(m), [(m + 1) // 2 if m1 is None else m1])
+
+
+def _checked(Delta: float) -> float:
+    if not _FINEST <= Delta <= 1:
+        raise ValueError(f"Delta must lie between {_FINEST} and 1, not {Delta!r}")
+    return Delta

@@ -1,0 +1,68 @@
+"""Two ways to turn a small expected error into a small error with probability 1 - δ."""
+
+from math import ceil, log, log2
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from invpac._arrays import Array
+from invpac.learners.samples import Learner, checked, validated
+from invpac.problem import Problem
+from invpac.task import Seed
+
+
+def run_size(m: int, delta: float) -> tuple[int, int]:
+    """Appendix J's split of m points: the number of runs, and the points n in each."""
+    runs = ceil(log2(2 / _checked(delta)))
+    validation = 8 * (log(2 / delta) + log(runs + 1))  # it needs this many times n + 1 points
+    n = int((m - validation) // (runs + validation))
+    if n < 1:
+        needed = ceil(runs + 2 * validation)
+        raise ValueError(f"confidence boosting at delta = {delta} needs {needed} points, not {m}")
+    return runs, n
+
+
+def boost_confidence(learner: Learner, delta: float = 0.1) -> Learner:
+    """Run `learner` on ⌈log₂(2/δ)⌉ disjoint samples, and keep the best on the remaining points.
+
+    The sizes are those of the paper's Appendix J, so at δ = 0.1 a run gets about one point in 43.
+    Validation reads the natural points: for a learner that must not see them, use `majority`.
+    """
+    _checked(delta)
+
+    def boosted(problem: Problem, x: ArrayLike, y: ArrayLike, rng: Seed = None) -> Array:
+        x, y = checked(problem, x, y)
+        coins = np.random.default_rng(rng)
+        runs, n = run_size(len(x), delta)
+        *parts, rest = np.split(coins.permutation(len(x)), n * np.arange(1, runs + 1))
+        return validated((learner(problem, x[i], y[i], coins) for i in parts), x[rest], y[rest])
+
+    return boosted
+
+
+def majority(learner: Learner, delta: float = 0.1) -> Learner:
+    """Run `learner` on ⌈32 ln(1/δ)⌉ disjoint samples, and take a majority vote. A tie gives 0.
+
+    It validates nothing, so if `learner` sees only augmented data, so does the vote. This repairs
+    the proof of Theorem 5's third bound.
+    """
+    runs = ceil(32 * log(1 / _checked(delta)))
+
+    def voted(problem: Problem, x: ArrayLike, y: ArrayLike, rng: Seed = None) -> Array:
+        x, y = checked(problem, x, y)
+        coins = np.random.default_rng(rng)
+        if len(x) < runs:
+            raise ValueError(f"a majority at delta = {delta} needs {runs} points, not {len(x)}")
+        votes = sum(
+            coins.random(problem.n_points) < learner(problem, x[part], y[part], coins)
+            for part in np.array_split(coins.permutation(len(x)), runs)
+        )
+        return np.asarray(2 * votes > runs, dtype=np.int8)
+
+    return voted
+
+
+def _checked(delta: float) -> float:
+    if not 0 < delta < 1:
+        raise ValueError(f"delta must lie strictly between 0 and 1, not {delta!r}")
+    return delta

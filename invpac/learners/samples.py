@@ -1,0 +1,68 @@
+"""What learners share: their signature, and the ways they read a sample."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from invpac._arrays import Array, binary
+from invpac.problem import Problem
+
+Learner = Callable[[Problem, Array, Array, np.random.Generator], Array]
+
+
+def checked_points(problem: Problem, x: ArrayLike) -> Array:
+    """`x` as a vector of the problem's point numbers."""
+    points = np.asarray(x)
+    if points.ndim != 1 or (len(points) and points.dtype.kind not in "iu"):
+        raise ValueError(f"a sample's points must be a list of point numbers, not {x!r}")
+    for i in ((points < 0) | (points >= problem.n_points)).nonzero()[0]:
+        raise ValueError(f"example {i} is point {points[i]}, not 0 to {problem.n_points - 1}")
+    return points.astype(int, copy=False)
+
+
+def checked(problem: Problem, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """The sample as two vectors of equal length."""
+    points = checked_points(problem, x)
+    if np.shape(y) != points.shape:
+        raise ValueError(f"the sample has {len(points)} points, but labels of shape {np.shape(y)}")
+    return points, binary(y, "a label", ("example",))
+
+
+def labelled_orbits(problem: Problem, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """The augmented data: the multiset of labelled orbits, sorted so that nothing else shows."""
+    points, labels = checked(problem, x, y)
+    return np.divmod(np.sort(2 * problem.orbits[points] + labels), 2)
+
+
+def mistakes(table: Array, columns: Array, labels: Array) -> Array:
+    """Each row's total distance from the labels, where `columns` may repeat."""
+    votes = np.bincount(columns, weights=1.0 - 2 * labels)
+    used = votes.nonzero()[0]
+    return table[:, used] @ votes[used] + labels.sum()
+
+
+def least(losses: Array, rng: np.random.Generator) -> int:
+    """The position of a least loss, uniformly at random among ties."""
+    ties = (losses <= losses.min() + 1e-9).nonzero()[0]
+    return int(ties[int(rng.random() * len(ties))])
+
+
+def copy_labels(problem: Problem, predictions: Array, x: Array, y: Array) -> Array:
+    """Overwrite the prediction at each point whose orbit meets a training point's."""
+    if problem.is_group:
+        known = np.full(problem.n_orbits, -1, dtype=np.int8)
+        known[problem.orbits[x]] = y
+        labels = known[problem.orbits]
+        return np.where(labels < 0, predictions, labels)
+    return follow_ties(predictions, problem.overlap(x[:, None], np.arange(problem.n_points)), y)
+
+
+def follow_ties(predictions: Array, tied: Array, y: Array) -> Array:
+    """Give the points that `tied` [example, point] joins to an example its label; 1 wins."""
+    return np.where(tied.any(axis=0), tied[y == 1].any(axis=0), predictions).astype(np.int8)
+
+
+def validated(candidates: Iterable[Array], x: Array, y: Array) -> Array:
+    """The predictor with the fewest mistakes on a sample. The first one wins a tie."""
+    return min(candidates, key=lambda predictions: np.abs(predictions[x] - y).sum())

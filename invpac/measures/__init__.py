@@ -1,0 +1,23 @@
+"""The measures of Shao, Montasser and Blum (Definitions 4 to 8), exact on finite problems."""
+
+from invpac.measures.approximate import vc_eta, vc_eta_on
+from invpac.measures.cubes import dim
+from invpac.measures.minimax import mu, mu_on
+from invpac.measures.result import Result
+from invpac.measures.shattering import vc, vc_ao, vc_o
+from invpac.measures.witnesses import Cube, Equilibrium, Shattered
+
+__all__ = [
+    "Cube",
+    "Equilibrium",
+    "Result",
+    "Shattered",
+    "dim",
+    "mu",
+    "mu_on",
+    "vc",
+    "vc_ao",
+    "vc_eta",
+    "vc_eta_on",
+    "vc_o",
+]

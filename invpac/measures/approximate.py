@@ -1,0 +1,80 @@
+"""Definition 8: the VC dimension of the hypotheses that are nearly invariant on a sample."""
+
+from functools import lru_cache
+from itertools import combinations_with_replacement
+from math import comb, floor
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from invpac._arrays import Array, whole
+from invpac.measures.shattering import vc
+from invpac.problem import Problem
+from invpac.task import Task
+
+_MOST_SAMPLES = 200_000
+
+
+def budget(eta: float, size: int) -> int:
+    """On how many of `size` points a hypothesis may vary, if the allowed fraction is η."""
+    if not eta >= 0:
+        raise ValueError(f"eta must be at least 0, not {eta!r}")
+    return floor(min(eta, 1) * size + 1e-9)  # so that 0.29 of 100 points is 29
+
+
+def agreeing(problem: Problem, points: Array, tied: Array) -> Array:
+    """Which hypotheses give one label to each pair of `points` that `tied` joins: the class H′."""
+    labels = problem.hypotheses[:, points].astype(np.float32)
+    return (labels @ tied.astype(np.float32) == labels * tied.sum(axis=0)).all(axis=1)
+
+
+def vc_eta_on(task: Task, eta: float, sample: ArrayLike) -> int | None:
+    """The VC dimension of H^η(X) on the multiset X of natural points in `sample`.
+
+    H^η(X) holds the hypotheses that agree on points of X in one orbit, and vary on the orbits of at
+    most a fraction η of X. The result is None if the true labeling of X is not among them.
+
+    >>> task = Task(Problem([[0, 0], [1, 0]], orbits=[0, 0]), labels=[0, 0], weights=[1, 0])
+    >>> vc_eta_on(task, 0.0, [0]), vc_eta_on(task, 1.0, [0])
+    (0, 1)
+    """
+    problem = task.problem
+    points, counts = np.unique(np.asarray(sample, dtype=int), return_counts=True)
+    if not len(points) or not np.isin(points, task.natural).all():
+        raise ValueError(f"the sample must hold natural points, and at least one, not {points}")
+    keep = problem.varies[:, points] @ counts <= budget(eta, counts.sum())
+    keep &= agreeing(problem, points, problem.overlap(points[:, None], points))
+    table = problem.hypotheses[np.ix_(keep, points)]
+    if not (table == task.labels[points]).all(axis=1).any():
+        return None
+    return _vc_of(table.tobytes(), len(points))
+
+
+def vc_eta(task: Task, eta: float, m: int) -> float:
+    """Definition 8's VC_o^η(m): the mean of `vc_eta_on` over samples of m + 1 points.
+
+    The mean is over the samples on which it is not None, and is 0 if there are none. Every sample
+    is enumerated, up to 200,000 of them; past that, average `vc_eta_on` over random samples.
+
+    >>> vc_eta(Task(Problem([[0, 0], [1, 0]]), labels=[0, 0]), eta=0.0, m=1)
+    0.75
+    """
+    size, natural = whole(m, "m") + 1, task.natural
+    if comb(len(natural) + size - 1, size) > _MOST_SAMPLES:
+        raise ValueError(f"m = {m} gives over {_MOST_SAMPLES:,} samples: average vc_eta_on instead")
+    dimensions, log_chances = [], []
+    for sample in combinations_with_replacement(natural.tolist(), size):
+        if (dimension := vc_eta_on(task, eta, sample)) is not None:
+            counts = np.bincount(sample, minlength=task.problem.n_points)[natural]
+            log_chances.append(counts @ np.log(task.weights[natural]) - gammaln(counts + 1).sum())
+            dimensions.append(dimension)
+    if not dimensions:
+        return 0.0
+    chances = np.exp(np.array(log_chances) - max(log_chances))
+    return round(float(np.average(dimensions, weights=chances)), 12)
+
+
+@lru_cache(maxsize=1024)
+def _vc_of(table: bytes, width: int) -> int:
+    return vc(Problem(np.frombuffer(table, dtype=np.int8).reshape(-1, width))).value

@@ -1,0 +1,108 @@
+"""Exhaustive search for a shattered set of a given size.
+
+A set of j points cuts the class into 2^j cells, one per labeling. To shatter r more points, every
+cell needs 2^r hypotheses. Cells are bit sets, and thousands of sets are tested in one operation.
+A point that fails this test for a set is never tried for any of its supersets.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from invpac._arrays import Array
+from invpac.measures.clock import MEMORY, Clock, OutOfReach
+
+_BATCH = 2**17  # 64-bit words handled at once: about the size of a processor's cache
+_MOST_WORDS = 2**24  # in the cells of one set
+
+
+class Search:
+    """Search among points given by `zero` and `one`: [point, hypothesis].
+
+    `clash` says which pairs may not be used together. `classes`, if given, numbers the pairs of
+    points so that a symmetry maps each pair to every other pair with its number.
+    """
+
+    def __init__(
+        self,
+        zero: Array,
+        one: Array,
+        clash: Callable[[Array, Array], Array],
+        classes: Array | None,
+        clock: Clock,
+    ) -> None:
+        self._sides = np.stack([_words(zero), _words(one)])  # [label, word, point]
+        self._clash, self._classes, self._clock = clash, classes, clock
+
+    def find(self, size: int) -> list[int] | None:
+        """A shattered set of `size` points, at least 2, or None if there is none."""
+        _, words, n = self._sides.shape
+        if words << size > _MOST_WORDS:
+            raise OutOfReach(MEMORY)
+        whole_class = np.full((1, words, 1), 2**64 - 1, dtype=np.uint64)
+        everyone = np.arange(n)
+        if self._classes is None or size == 2:
+            return self._extend(np.empty((0, 1), int), whole_class, 0 * everyone, everyone, size)
+        # Move the set so that its pair of lowest class is that class's first pair.
+        for number, pair in zip(*np.unique(self._classes, return_index=True), strict=True):
+            self._clock.tick()
+            a, b = (np.array([point]) for point in divmod(pair, n))
+            if self._clash(a, b):
+                continue
+            late = (self._classes[a] >= number) & (self._classes[b] >= number)
+            rest = everyone[late[0] & ~self._clash(a, everyone) & ~self._clash(b, everyone)]
+            cells = self._split(self._split(whole_class, a), b)
+            if found := self._extend(np.array([a, b]), cells, 0 * rest, rest, size - 2):
+                return found
+        return None
+
+    def _split(self, cells: Array, points: Array) -> Array:
+        """Cut the cells [cell, word, set] of each set by one more point."""
+        halves = cells & self._sides.take(points, axis=2)[:, None]
+        return halves.reshape(2 * len(cells), *halves.shape[2:])
+
+    def _extend(
+        self, chosen: Array, cells: Array, parent: Array, point: Array, missing: int
+    ) -> list[int] | None:
+        """Complete one of the sets `chosen` [position, set] with `missing` more points.
+
+        Set parent[i] may take point[i]. These candidates are sorted by parent.
+        """
+        words = 2 * cells.shape[0] * cells.shape[1]
+        keep = np.empty(len(point), dtype=bool)
+        step = max(1, _BATCH // words)
+        for at in range(0, len(point), step):
+            self._clock.tick()
+            part = slice(at, at + step)
+            sizes = np.bitwise_count(self._split(cells.take(parent[part], axis=2), point[part]))
+            sizes = sizes.sum(axis=1, dtype=np.int32) if sizes.shape[1] > 1 else sizes[:, 0]
+            keep[part] = sizes.min(axis=0) >= 1 << (missing - 1)
+        parent, point = parent[keep], point[keep]
+        if missing == 1:
+            return [*chosen[:, parent[0]].tolist(), int(point[0])] if len(point) else None
+        # Each survivor becomes a set, whose candidates are its later siblings.
+        siblings = parent.searchsorted(parent, side="right") - np.arange(len(parent)) - 1
+        heads = np.flatnonzero(siblings >= missing - 1)
+        batch = siblings[heads].cumsum() * words // _BATCH
+        for sets in np.split(heads, np.flatnonzero(np.diff(batch)) + 1) if len(heads) else ():
+            counts = siblings[sets]
+            owner = np.repeat(np.arange(len(sets)), counts)
+            later = point[np.arange(len(owner)) + (sets + 1 + counts - counts.cumsum())[owner]]
+            allowed = ~self._clash(point[sets][owner], later)
+            found = self._extend(
+                np.vstack([chosen[:, parent[sets]], point[sets]]),
+                self._split(cells.take(parent[sets], axis=2), point[sets]),
+                owner[allowed],
+                later[allowed],
+                missing - 1,
+            )
+            if found:
+                return found
+        return None
+
+
+def _words(table: Array) -> Array:
+    """Pack the rows of a table into 64-bit words: [word, row]."""
+    packed = np.zeros((len(table), -(-table.shape[1] // 64) * 8), dtype=np.uint8)
+    packed[:, : -(-table.shape[1] // 8)] = np.packbits(table, axis=1)
+    return np.ascontiguousarray(packed.view(np.uint64).T)

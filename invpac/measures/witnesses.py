@@ -1,0 +1,206 @@
+"""Witnesses and their checkers. The checkers follow the definitions, and import no search."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, product
+
+from invpac.problem import Problem
+
+
+@dataclass(frozen=True)
+class Shattered:
+    """A shattered set, with a hypothesis for each of its labelings."""
+
+    points: tuple[int, ...]
+    """The points of the set."""
+    hypotheses: tuple[int, ...]
+    """Entry c gives point i the label in bit i of c."""
+
+    def proves(self, name: str, problem: Problem, value: int | Fraction) -> bool:
+        """Whether this shows that the measure `name` is at least `value`."""
+        if len(self.points) != value or len(self.hypotheses) != 2 ** len(self.points):
+            return False
+        orbits = [set(problem.orbit(problem.orbits[x]).tolist()) for x in self.points]
+        if name != "vc" and any(a & b for a, b in combinations(orbits, 2)):
+            return False
+        must_agree = orbits if name == "vc_o" else [{x} for x in self.points]
+        return all(
+            problem.hypotheses[h, x] == code >> i & 1
+            for code, h in enumerate(self.hypotheses)
+            for i, points in enumerate(must_agree)
+            for x in points
+        )
+
+
+@dataclass(frozen=True)
+class Cube:
+    """A cube of labelings of orbits, as in Definition 7.
+
+    Such a cube can have hundreds of dimensions, so it is stored folded: the hypothesis at a corner
+    depends only on the parity of the labels in each block of orbits. Example 5 is one block with
+    two hypotheses. A cube of k orbits also shows μ = k/2 on them, by the uniform prior on its
+    corners and the learner that tosses a fair coin.
+    """
+
+    blocks: tuple[tuple[int, ...], ...]
+    """The orbits, in blocks."""
+    hypotheses: tuple[int, ...]
+    """Entry c serves the labelings whose parity on block b is bit b of c."""
+
+    @property
+    def orbits(self) -> tuple[int, ...]:
+        """The orbits, in the order that a labeling uses."""
+        return tuple(orbit for block in self.blocks for orbit in block)
+
+    def hypothesis(self, labeling: Sequence[int]) -> int:
+        """The hypothesis at one corner."""
+        label = dict(zip(self.orbits, map(int, labeling), strict=True))
+        parities = (sum(label[orbit] for orbit in block) % 2 for block in self.blocks)
+        return self.hypotheses[sum(parity << b for b, parity in enumerate(parities))]
+
+    def point(self, problem: Problem, labeling: Sequence[int], i: int) -> int:
+        """The point of the i-th orbit that a corner shares with its i-th neighbour."""
+        low, high = (self.hypothesis([*labeling[:i], y, *labeling[i + 1 :]]) for y in (0, 1))
+        return _rising(problem, self.orbits[i], low, high)[0]
+
+    def proves(self, name: str, problem: Problem, value: int | Fraction) -> bool:
+        """Whether this shows that `dim`, or twice `mu`, is at least the number of orbits."""
+        k = len(set(self.orbits))
+        if k != len(self.orbits) or k != (2 * value if name == "mu" else value):
+            return False
+        # In a block of several orbits, a label can rise from 0 to 1 at either parity.
+        return len(self.hypotheses) == 2 ** len(self.blocks) and all(
+            _rising(problem, orbit, h, self.hypotheses[code ^ 1 << b])
+            for code, h in enumerate(self.hypotheses)
+            for b, block in enumerate(self.blocks)
+            if len(block) > 1 or not code >> b & 1
+            for orbit in block
+        )
+
+
+def _rising(problem: Problem, orbit: int, low: int, high: int) -> list[int]:
+    table = problem.hypotheses
+    return [x for x in problem.orbit(orbit).tolist() if table[low, x] < table[high, x]]
+
+
+Counts = tuple[int, ...]
+Question = tuple[int, Counts]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One outcome in the adversary's prior."""
+
+    probability: Fraction
+    """Its chance."""
+    hypothesis: int
+    """The target."""
+    ones: Counts
+    """How many orbits of each class, chosen at random, have label 1."""
+    points: dict[tuple[int, int], dict[int, Fraction]]
+    """For a class and a label, the law of the natural point. Omitted where no edge is at stake."""
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """A prior and a learner that meet at μ(H, G, φ): the dual and primal solutions, exactly.
+
+    Orbits on which the table has the same columns are interchangeable and form a class. The first
+    orbit of a class lends its points to all of them, and a labeling is known by its number of ones
+    in each class. When no two orbits are alike, this is Definition 6 word for word.
+    """
+
+    classes: tuple[tuple[int, ...], ...]
+    """The orbits that appear once in φ, in classes."""
+    repeated: tuple[tuple[int, int], ...]
+    """Each orbit that appears more than once, with its label."""
+    prior: tuple[Case, ...]
+    """The adversary's distribution P."""
+    learner: dict[Question, Fraction]
+    """The orientation w: the chance of saying 1, given a test point and the other orbits' ones."""
+
+    @property
+    def orbits(self) -> tuple[int, ...]:
+        """The orbits that appear once."""
+        return tuple(orbit for members in self.classes for orbit in members)
+
+    def proves(self, name: str, problem: Problem, value: int | Fraction) -> bool:
+        """Whether the prior forces `value` mistakes and the learner never makes more."""
+        table = problem.hypotheses
+        every = [*self.orbits, *(orbit for orbit, _ in self.repeated)]
+        alike = all(
+            len({frozenset(table[:, x].tobytes() for x in problem.orbit(o)) for o in members}) == 1
+            for members in self.classes
+        )
+        if len(set(every)) != len(every) or not alike:
+            return False
+        points = [problem.orbit(members[0]).tolist() for members in self.classes]
+        cases = set(self._cases(problem, points))
+        return self._forced(problem, points, cases) == value == self._worst(problem, points, cases)
+
+    def _cases(self, problem: Problem, points: list[list[int]]) -> Iterator[tuple[int, Counts]]:
+        """Each hypothesis with each labeling that some natural points would give it."""
+        sizes = [len(members) for members in self.classes]
+        for h, row in enumerate(problem.hypotheses):
+            if all(y in row[problem.orbit(orbit)] for orbit, y in self.repeated):
+                spans = [
+                    range(n * int(row[xs].min()), n * int(row[xs].max()) + 1)
+                    for n, xs in zip(sizes, points, strict=True)
+                ]
+                yield from ((h, ones) for ones in product(*spans))
+
+    def _tests(self, ones: Counts) -> Iterator[tuple[int, int, int, Counts]]:
+        """Each class and label, how many orbits have both, and what shows when one is hidden."""
+        for c, members in enumerate(self.classes):
+            for y, many in enumerate((len(members) - ones[c], ones[c])):
+                if many:
+                    yield c, y, many, (*ones[:c], ones[c] - y, *ones[c + 1 :])
+
+    def _forced(
+        self, problem: Problem, points: list[list[int]], cases: set[tuple[int, Counts]]
+    ) -> Fraction | None:
+        """The mistakes of the best reply to the prior, or None if it is not a prior."""
+        if not _is_law([case.probability for case in self.prior]):
+            return None
+        mass: dict[Question, list[Fraction]] = defaultdict(lambda: [Fraction(0), Fraction(0)])
+        for case in self.prior:
+            if (case.hypothesis, case.ones) not in cases:
+                return None
+            for c, y, many, others in self._tests(case.ones):
+                law = case.points.get((c, y), {})
+                fits = {x for x in points[c] if problem.hypotheses[case.hypothesis, x] == y}
+                if law and not (_is_law(list(law.values())) and fits >= law.keys()):
+                    return None
+                for x, chance in law.items():
+                    mass[x, others][y] += case.probability * many * chance
+        return sum((min(both) for both in mass.values()), Fraction(0))
+
+    def _worst(
+        self, problem: Problem, points: list[list[int]], cases: set[tuple[int, Counts]]
+    ) -> Fraction | None:
+        """The learner's mistakes in its worst case, or None if it is not a learner."""
+        rows = problem.hypotheses.tolist()
+        labels: dict[Question, set[int]] = defaultdict(set)
+        for h, ones in cases:
+            for c, y, _, others in self._tests(ones):
+                for x in points[c]:
+                    if rows[h][x] == y:
+                        labels[x, others].add(y)
+        # Off the edges only one label is possible, and the learner gives it.
+        says = {q: Fraction(self.learner.get(q, max(possible))) for q, possible in labels.items()}
+        if not all(0 <= chance <= 1 for chance in says.values()):
+            return None
+        mistakes = (
+            sum(
+                many * max(abs(says[x, others] - y) for x in points[c] if rows[h][x] == y)
+                for c, y, many, others in self._tests(ones)
+            )
+            for h, ones in cases
+        )
+        return Fraction(max(mistakes, default=0))
+
+
+def _is_law(chances: list[Fraction]) -> bool:
+    return sum(chances) == 1 and min(chances) >= 0

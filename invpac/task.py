@@ -1,0 +1,133 @@
+"""A problem together with a distribution of labelled natural data."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from invpac._arrays import Array, binary, frozen, whole
+from invpac.problem import Problem
+
+Seed = np.random.Generator | int | None
+Prior = Callable[[np.random.Generator], "Task"]
+
+
+class Task:
+    """A G-invariant distribution on the points of a problem.
+
+    `labels` and `weights` have one entry per point. Weights default to uniform and are
+    normalised. A point of weight 0 is not natural data, and its label is ignored.
+
+    >>> problem = Problem([[0, 1]], orbits=[0, 0])
+    >>> Task(problem, labels=[0, 0], weights=[1, 0]).setting
+    'relaxed'
+    """
+
+    problem: Problem
+    """The class and the orbits."""
+    labels: Array
+    """Each natural point's label, and 0 elsewhere."""
+    weights: Array
+    """Each point's probability."""
+    natural: Array
+    """The points of positive weight."""
+
+    def __init__(self, problem: Problem, labels: ArrayLike, weights: ArrayLike | None = None):
+        self.problem = problem
+        self.weights = frozen(_distribution(weights, problem))
+        self.natural = frozen(np.flatnonzero(self.weights))
+        given = labels if isinstance(labels, np.ndarray) else np.asarray(labels, dtype=object)
+        _one_per_point(given, "labels", problem)
+        if given.dtype.kind in "US":
+            given = given.astype(object)
+        self.labels = frozen(binary(np.where(self.weights > 0, given, 0), "a label", ("point",)))
+        self._check_invariance()
+
+    def _check_invariance(self) -> None:
+        problem, y = self.problem, self.labels[self.natural]
+        zeros, ones = self.natural[y == 0], self.natural[y == 1]
+        if problem.is_group:
+            has_one = np.bincount(problem.orbits[ones], minlength=problem.n_orbits) > 0
+            clashes = zeros[has_one[problem.orbits[zeros]]]
+        else:
+            clashes = zeros[problem.overlap(zeros[:, None], ones).any(axis=1)]
+        for x in clashes:
+            z, names = ones[problem.overlap(x, ones)][0], problem.point_names
+            orbit = problem.orbit_names[problem.orbits[x]]
+            raise ValueError(
+                f"the labels are not invariant on orbit {orbit!r}: "
+                f"natural point {x} ({names[x]!r}) has label 0 and point {z} ({names[z]!r}) label 1"
+            )
+
+    @cached_property
+    def setting(self) -> str:
+        """The narrowest setting that holds: "invariant", "relaxed" or "agnostic"."""
+        perfect = ~self._mistakes.any(axis=1)
+        if not perfect.any():
+            return "agnostic"
+        varies = self.problem.varies[np.ix_(perfect, self.natural)].any(axis=1)
+        return "relaxed" if varies.all() else "invariant"
+
+    @cached_property
+    def best_error(self) -> float:
+        """The least error of a hypothesis in the class."""
+        return float((self._mistakes @ self.weights[self.natural]).min())
+
+    @cached_property
+    def eta(self) -> Array:
+        """Each hypothesis's η: the chance that it takes both labels on a natural point's orbit."""
+        return frozen(self.problem.varies @ self.weights)
+
+    def error(self, predictions: ArrayLike) -> float:
+        """The exact error of a predictor, given as its chance of saying 1 at each point."""
+        chances = np.asarray(predictions, dtype=float)
+        _one_per_point(chances, "a learner's predictions", self.problem)
+        if not (chances.min() >= 0 and chances.max() <= 1):
+            x = np.flatnonzero(~((chances >= 0) & (chances <= 1)))[0]
+            raise ValueError(f"a prediction must lie in [0, 1], but point {x} has {chances[x]}")
+        return min(1.0, float(self.weights @ np.abs(chances - self.labels)))
+
+    def sample(self, m: int, rng: Seed = None) -> tuple[Array, Array]:
+        """Draw m natural points independently, and return them with their labels."""
+        draws = np.random.default_rng(rng).random(whole(m, "m"))
+        x = self.natural[self._cumulative.searchsorted(draws, side="right")]
+        return x, self.labels[x]
+
+    @cached_property
+    def _cumulative(self) -> Array:
+        return self.weights[self.natural].cumsum()[:-1]
+
+    @property
+    def _mistakes(self) -> Array:
+        return self.problem.hypotheses[:, self.natural] != self.labels[self.natural]
+
+    def __repr__(self) -> str:
+        return f"Task({self.setting} setting, {len(self.natural)} natural, on {self.problem})"
+
+    def _repr_html_(self) -> str:
+        labels = np.where(self.weights > 0, self.labels.astype(str), "").tolist()
+        weights = [f"{weight:.3g}" for weight in self.weights]
+        return self.problem._html(repr(self), [("weight", weights), ("label", labels)])
+
+
+def _one_per_point(values: Array, what: str, problem: Problem) -> None:
+    if values.shape != (problem.n_points,):
+        raise ValueError(
+            f"{what} must have one entry for each of {problem.n_points} points, "
+            f"not shape {values.shape}"
+        )
+
+
+def _distribution(weights: ArrayLike | None, problem: Problem) -> Array:
+    try:
+        mass = np.ones(problem.n_points) if weights is None else np.array(weights, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"weights must be numbers: {error}") from None
+    _one_per_point(mass, "weights", problem)
+    for x in np.flatnonzero(~(np.isfinite(mass) & (mass >= 0))):
+        raise ValueError(f"a weight must be finite and not negative, but point {x} has {mass[x]}")
+    if not mass.any():
+        raise ValueError("every weight is 0, so there is no natural data")
+    mass /= mass.max()  # the sum of very large weights could overflow
+    return mass / mass.sum()

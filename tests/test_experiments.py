@@ -1,0 +1,76 @@
+import io
+import sys
+
+import joblib
+import numpy as np
+import pytest
+
+from invpac import Problem, Task, _progress, constructions, learners, learning_curve
+
+PRIOR = constructions.theorem_2_prior(3, 0.5)
+
+
+def errors(**options):
+    return learning_curve(learners.da, PRIOR, [1, 4], **{"trials": 30, **options}).errors
+
+
+def test_a_curve_is_reproducible_from_its_seed_and_extends_with_more_trials():
+    assert np.array_equal(errors(seed=1), errors(seed=1, trials=150)[:, :30])
+    assert not np.array_equal(errors(seed=1), errors(seed=2))
+
+
+def test_the_number_of_jobs_changes_nothing():
+    assert np.array_equal(errors(), errors(n_jobs=2))
+
+
+def test_a_dask_cluster_changes_nothing():
+    from distributed import Client
+
+    with (
+        Client(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
+        spread = errors(n_jobs=-1)
+        assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 0
+    assert np.array_equal(errors(), spread)
+
+
+def test_errors_are_exact_and_samples_follow_the_weights():
+    task, seen = Task(Problem([[0, 0, 0]]), [0, 1, 1], [1, 0, 3]), []
+
+    def learner(problem, x, y, rng):
+        seen.extend(x)
+        assert np.array_equal(y, task.labels[x])
+        return [0.5, 0, 0.9]
+
+    curve = learning_curve(learner, task, [100], trials=100)
+    assert curve.errors == pytest.approx(np.full((1, 100), 0.25 * 0.5 + 0.75 * 0.1))
+    assert np.bincount(seen) / 10_000 == pytest.approx([0.25, 0, 0.75], abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"sizes": []}, "sizes is empty"),
+        ({"sizes": [-1]}, "sample size"),
+        ({"sizes": [10**12]}, "at most"),
+        ({"trials": 0}, "trials"),
+        ({"seed": -1}, "seed"),
+        ({"learner": lambda *_: [0]}, "one entry for each of 13 points"),
+        ({"learner": lambda *_: [2] * 13}, "point 0 has 2"),
+    ],
+)
+def test_bad_arguments_are_named(change, message):
+    with pytest.raises(ValueError, match=message):
+        learning_curve(**{"learner": learners.da, "task": PRIOR, "sizes": [1], **change})
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_bar_shows_only_on_a_terminal(monkeypatch, terminal):
+    stream = io.StringIO()
+    stream.isatty = lambda: terminal
+    monkeypatch.setattr(sys, "stderr", stream)
+    _progress.progress_bar("work", 2, "trial", delay=0).close()
+    assert ("work" in stream.getvalue()) == terminal
