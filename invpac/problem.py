@@ -74,7 +74,10 @@ class Problem:
         n = table.shape[1]
         images = permutations(group, n)
         moves = _incidence(np.tile(np.arange(n), len(images)), images.ravel(), (n, n))
-        return cls(table, connected_components(moves, directed=False)[1], **names)
+        problem = cls(table, connected_components(moves, directed=False)[1], **names)
+        firsts = np.unique(problem.orbits, return_index=True)[1]
+        problem.orbit_names = tuple(f"G({problem.point_names[x]})" for x in firsts)
+        return problem
 
     @classmethod
     def from_maps(cls, hypotheses: ArrayLike, maps: Iterable[Any], **names: Any) -> Problem:

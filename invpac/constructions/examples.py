@@ -68,7 +68,7 @@ def example_5(d: int) -> Problem:
     return Problem(
         [[1, 0] * 2 * d, [0, 1] * 2 * d],
         np.arange(4 * d) // 2,
-        point_names=[f"{i}{ground}" for i in range(1, 2 * d + 1) for ground in "wl"],
+        point_names=[f"{i}{ground}" for i in range(1, 2 * d + 1) for ground in "WL"],
         hypothesis_names=["on water", "on land"],
     )
 

@@ -8,7 +8,7 @@ chance of predicting 1 there. It never sees the task. Fix further options with `
 from invpac.learners.adaptivity import adaptive, adaptive_agnostic, invariance_bins
 from invpac.learners.augmented import orbit_minimax
 from invpac.learners.boosting import Compression, agnostic_boost, compress
-from invpac.learners.confidence import boost_confidence, majority
+from invpac.learners.confidence import boost_confidence, majority, run_size
 from invpac.learners.empirical import da, erm, erm_inv
 from invpac.learners.graphs import Orientation, one_inclusion_graph, orient
 from invpac.learners.one_inclusion import (
@@ -38,4 +38,5 @@ __all__ = [
     "one_inclusion_relaxed",
     "orbit_minimax",
     "orient",
+    "run_size",
 ]

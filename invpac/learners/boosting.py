@@ -52,7 +52,8 @@ def compress(
 
     Each round draws 3d examples until the one-inclusion learner errs on at most a third of the
     weight. `d` is VC_ao, which is computed unless a bound on it is given. With α = ½ ln 2 the vote
-    fits R after 2 ln(size of R) / ln(9/8) rounds. It stops as soon as it does, unless `stop_early` is off.
+    fits the n examples of R after 2 ln n / ln(9/8) rounds. It stops as soon as it does, unless
+    `stop_early` is off.
     """
     x, y = checked(problem, x, y)
     coins = np.random.default_rng(rng)

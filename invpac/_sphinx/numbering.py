@@ -1,0 +1,15 @@
+"""Give results the papers' numbers, which sphinx-proof cannot be told."""
+
+from typing import Any
+
+
+def number_by_label(app: Any, env: Any) -> list[str]:
+    """The label thm-5-2 makes Theorem 5.2, and an exercise takes its label's last part."""
+    for kinds in env.toc_fignumbers.values():
+        for kind, numbers in kinds.items():
+            for label in numbers:
+                if label in getattr(env, "proof_list", {}):
+                    numbers[label] = tuple(label.upper().split("-")[1:])
+                elif kind == "exercise":
+                    numbers[label] = (label.split("-")[-1],)
+    return []

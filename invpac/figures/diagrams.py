@@ -1,0 +1,137 @@
+"""Pictures of a problem's table and of a one-inclusion graph."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.patches import Rectangle
+
+from invpac._arrays import Array
+from invpac.figures.style import COLOURS, canvas
+from invpac.problem import Problem
+from invpac.task import Task
+
+_SQUARE = 0.46 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+_MOST_ROWS = 16
+
+
+def draw_table(
+    subject: Problem | Task,
+    rows: Iterable[int] | None = None,
+    mark: Iterable[int] = (),
+    extra: Mapping[str, Any] | None = None,
+    title: str = "",
+    ax: Any = None,
+) -> None:
+    """Draw a class as a grid, dark for 1 and pale for 0, with a gap between orbits.
+
+    A task adds a top row with the labels of its natural points. `rows` picks the hypotheses, of
+    which at most 16 are drawn; `mark` frames some points; `extra` adds named rows of predictions,
+    in which NaN leaves a blank.
+    """
+    problem = subject.problem if isinstance(subject, Task) else subject
+    chosen = list(range(len(problem.hypotheses)) if rows is None else rows)[:_MOST_ROWS]
+    sections: list[list[tuple[str, Any]]] = [
+        [("true label", np.where(subject.weights > 0, subject.labels, np.nan))]
+        if isinstance(subject, Task)
+        else [],
+        [(problem.hypothesis_names[h], problem.hypotheses[h]) for h in chosen],
+        list((extra or {}).items()),
+    ]
+    sections = [section for section in sections if section]
+    names, values = zip(*(row for section in sections for row in section), strict=True)
+    y = np.arange(len(names)) + 0.4 * np.repeat(range(len(sections)), list(map(len, sections)))
+    x = np.argsort(np.argsort(problem.orbits, kind="stable")) + 0.45 * problem.orbits
+    longest = max(map(len, problem.point_names))
+    upright = longest * problem.n_points <= 40
+    if ax is None:
+        cell = min(0.34, 4.6 / (x.max() + 1))
+        ax = canvas(
+            height=max(cell, 0.21) * (y[-1] + 1)
+            + (0.8 if upright else 0.8 + 0.09 * min(longest, 20))
+        )
+    _draw_cells(ax, x, y, np.array(values, dtype=float))
+    for point in mark:
+        frame = Rectangle((x[point] - 0.56, -0.6), 1.12, y[-1] + 1.2, fill=False, clip_on=False)
+        ax.add_patch(frame).set(edgecolor=COLOURS["red"], linewidth=2)
+    # Names may come from a reader's file, so a dollar sign in them must not start mathematics.
+    ax.set_yticks(y, list(map(_short, names)), parse_math=False, fontsize=10.5)
+    named = problem.n_points if problem.n_points <= 30 else 0
+    ax.set_xticks(
+        x[:named], list(map(_short, problem.point_names[:named])), parse_math=False, fontsize=10.5
+    )
+    ax.tick_params(length=0)
+    ax.tick_params(axis="x", labelrotation=0 if upright else 90)
+    ax.set(xlim=(-0.6, x.max() + 0.6), ylim=(y[-1] + 0.65, -0.65), frame_on=False)
+    if problem.n_points <= 4:
+        ax.set_aspect(0.5)
+    if rows is None and len(chosen) < len(problem.hypotheses):
+        title = f"{title} (first {len(chosen)} of {len(problem.hypotheses)} hypotheses)".strip()
+    ax.set_title(title, parse_math=False)
+
+
+def _short(name: str) -> str:
+    printable = "".join(letter if letter.isprintable() else " " for letter in name)
+    return printable if len(name) <= 20 else printable[:19] + "…"
+
+
+def _draw_cells(ax: Any, x: Array, y: Array, values: Array) -> None:
+    rows, points = np.nonzero(~np.isnan(values))
+    centres, ones = np.column_stack([x[points], y[rows]]), values[rows, points] > 0.5
+    fills = np.where(ones, COLOURS["blue"], COLOURS["pale"])
+    ax.add_collection(PolyCollection(list(centres[:, None] + _SQUARE), facecolors=fills))
+    if len(x) <= 20:
+        for (across, down), one in zip(centres, ones, strict=True):
+            ink = "white" if one else COLOURS["black"]
+            text = ax.text(across, down, int(one), ha="center", va="center_baseline", color=ink)
+            text.set(fontsize=10, in_layout=False)
+
+
+def draw_graph(
+    vertices: Array,
+    edges: Iterable[Sequence[int]],
+    arrows: bool = False,
+    mark: Iterable[int] = (),
+    bold: Iterable[Sequence[int]] = (),
+    notes: Mapping[tuple[int, int], str] | None = None,
+    title: str = "",
+    ax: Any = None,
+) -> None:
+    """Draw labelings [vertex, point] as corners of a cube, in rows by their number of ones.
+
+    An edge is a pair of vertices, drawn from the first to the second if `arrows` is set. `mark`
+    fills some vertices, `bold` stresses some edges, and `notes` writes on edges.
+    """
+    ax = canvas(height=3.6) if ax is None else ax
+    level = vertices.sum(axis=1)
+    place = np.column_stack([np.zeros(len(level)), level])
+    for height in np.unique(level):
+        row = np.flatnonzero(level == height)
+        row = row[np.lexsort(1 - vertices[row].T[::-1])]
+        place[row, 0] = np.arange(len(row)) - (len(row) - 1) / 2
+    marked, stressed = set(mark), {frozenset(edge) for edge in bold}
+    for v, labeling in enumerate(vertices):
+        fill, ink = (COLOURS["blue"], "white") if v in marked else ("white", COLOURS["black"])
+        box = {"boxstyle": "round,pad=0.25", "facecolor": fill, "edgecolor": COLOURS["grey"]}
+        name = "".join(map(str, labeling)) or "∅"
+        text = ax.text(*place[v], name, ha="center", va="center", bbox=box, color=ink, zorder=4)
+        text.set(fontsize=11 if len(vertices) <= 16 else 8, in_layout=False)
+    for a, b in edges:
+        strong = frozenset((a, b)) in stressed
+        style = {
+            "arrowstyle": "-|>" if arrows else "-",
+            "color": COLOURS["red" if strong else "grey"],
+            "linewidth": 2.6 if strong else 1.2,
+            "shrinkA": 14,
+            "shrinkB": 14,
+            "mutation_scale": 15,
+        }
+        ax.annotate("", place[b], place[a], arrowprops=style).set_in_layout(False)
+    for (a, b), note in (notes or {}).items():
+        spot = 0.66 * place[a] + 0.34 * place[b]
+        paper = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        ax.text(*spot, note, ha="center", va="center", fontsize=10, bbox=paper, zorder=5)
+    reach = np.abs(place[:, 0]).max() + 0.5
+    ax.set(xlim=(-reach, reach), ylim=(level.min() - 0.3, level.max() + 0.3), title=title)
+    ax.set_axis_off()

@@ -1,0 +1,28 @@
+"""Elesedy's setting: compact groups that act on Euclidean space, and the size of what is left."""
+
+from invpac.geometry.actions import (
+    Action,
+    image_mirror,
+    image_turns,
+    permutations,
+    rotations,
+    turns,
+)
+from invpac.geometry.covers import Count, covering, is_cover, is_packing, packing
+from invpac.geometry.deviations import largest_deviation, log_tail_bound
+
+__all__ = [
+    "Action",
+    "Count",
+    "covering",
+    "image_mirror",
+    "image_turns",
+    "is_cover",
+    "is_packing",
+    "largest_deviation",
+    "log_tail_bound",
+    "packing",
+    "permutations",
+    "rotations",
+    "turns",
+]

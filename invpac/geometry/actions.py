@@ -1,0 +1,142 @@
+"""Groups of orthogonal matrices, each with a representative for every orbit."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+
+from invpac._arrays import Array, whole
+from invpac.task import Seed
+
+_MOST_ENTRIES = 20_000_000  # in a finite group's matrices
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    """A compact group acting on ℝⁿ by isometries. Points are the rows of an array."""
+
+    n: int
+    """The dimension of the space."""
+    elements: Array | None
+    """A finite group's matrices [element, n, n], or None for the group of all rotations."""
+    _project: Callable[[Array], Array]
+
+    def representative(self, points: ArrayLike) -> Array:
+        """The projection π: one point of each orbit, the same wherever in the orbit we start.
+
+        >>> permutations(3).representative([[1, 3, 2]]).tolist()
+        [[3.0, 2.0, 1.0]]
+        """
+        return self._project(self._points(points))
+
+    def sample(self, count: int, rng: Seed = None) -> Array:
+        """Independent uniform (Haar) elements: [count, n, n]."""
+        coins = np.random.default_rng(rng)
+        if self.elements is not None:
+            return self.elements[coins.integers(len(self.elements), size=count)]
+        from scipy.stats import special_ortho_group
+
+        return special_ortho_group.rvs(self.n, count, coins).reshape(count, self.n, self.n)
+
+    def distances(self, points: ArrayLike) -> Array:
+        """The quotient metric between all pairs: how close their orbits come to each other.
+
+        >>> rotations(2).distances([[3, 4], [0, -1]]).tolist()
+        [[0.0, 4.0], [4.0, 0.0]]
+        """
+        x = self._points(points)
+        if self.elements is None:  # spheres come closest along a ray
+            return cdist(self._project(x), self._project(x))
+        nearest = reduce(np.minimum, (cdist(x, x @ g.T) for g in self.elements))
+        return np.minimum(nearest, nearest.T)  # rounding must not spoil the symmetry
+
+    def average(
+        self,
+        f: Callable[[Array], Array],
+        equivariant: bool = False,
+        samples: int = 256,
+        rng: Seed = 0,
+    ) -> Callable[[ArrayLike], Array]:
+        """The mean over the group of f(gx), or of g⁻¹f(gx) if `equivariant`.
+
+        For a finite group it is exact. For all rotations it is a mean over `samples` random ones,
+        and so has the symmetry only approximately.
+
+        >>> permutations(2).average(lambda x: x[:, 0])([[1, 3]]).tolist()
+        [2.0]
+        """
+        group = self.sample(samples, rng) if self.elements is None else self.elements
+
+        def averaged(points: ArrayLike) -> Array:
+            x = self._points(points)
+            return np.mean([f(x @ g.T) @ g if equivariant else f(x @ g.T) for g in group], axis=0)
+
+        return averaged
+
+    def _points(self, points: ArrayLike) -> Array:
+        x = np.asarray(points, dtype=float)
+        if x.ndim != 2 or x.shape[1] != self.n or not np.isfinite(x).all():
+            raise ValueError(
+                f"points must be finite, in rows of {self.n}; these have shape {x.shape}"
+            )
+        return x
+
+
+def rotations(n: int = 2) -> Action:
+    """All rotations of ℝⁿ, for n ≥ 2. The representatives form the first positive half-axis."""
+    axis = np.eye(1, whole(n, "n", least=2))
+    return Action(n, None, lambda x: np.linalg.norm(x, axis=1, keepdims=True) * axis)
+
+
+def turns(k: int = 4) -> Action:
+    """Rotations of the plane by multiples of 2π/k. Representatives have angle in [0, 2π/k)."""
+    _must_fit(whole(k, "k", least=1), 2)
+    angles = 2 * np.pi * np.arange(k) / k
+    cos, sin = np.cos(angles).round(15), np.sin(angles).round(15)  # quarter turns become exact
+    group = np.moveaxis(np.array([[cos, -sin], [sin, cos]]), 2, 0)
+
+    def project(x: Array) -> Array:
+        sector = np.floor(np.arctan2(x[:, 1], x[:, 0]) * k / (2 * np.pi) + 1e-12).astype(int)
+        return np.einsum("pij,pj->pi", group[-sector % k], x)
+
+    return Action(2, group, project)
+
+
+def permutations(M: int) -> Action:
+    """All orders of M ≤ 8 coordinates. The representatives are sorted, largest first."""
+    if whole(M, "M", least=1) > 8:
+        raise ValueError(f"M may be at most 8, since all M! permutations are listed; got {M}")
+    group = np.eye(M)[list(itertools.permutations(range(M)))]
+    return Action(M, group, lambda x: -np.sort(-x, axis=1))
+
+
+def image_turns(side: int) -> Action:
+    """C₄ on square images, flattened row by row. The lexicographically last turn represents."""
+    return _on_images(side, [lambda image, k=k: np.rot90(image, k) for k in range(4)])
+
+
+def image_mirror(side: int) -> Action:
+    """The left-right reflection of square images, with representatives as in `image_turns`."""
+    return _on_images(side, [np.asarray, np.fliplr])
+
+
+def _on_images(side: int, moves: list[Callable[..., Array]]) -> Action:
+    _must_fit(len(moves), whole(side, "side", least=1) ** 2)
+    pixels = np.arange(side * side).reshape(side, side)
+    orders = np.array([move(pixels).ravel() for move in moves])
+
+    def project(x: Array) -> Array:
+        return np.array([max(image[orders].tolist()) for image in x]).reshape(x.shape)
+
+    return Action(side * side, np.eye(side * side)[orders], project)
+
+
+def _must_fit(elements: int, n: int) -> None:
+    if elements * n * n > _MOST_ENTRIES:
+        raise ValueError(
+            f"{elements} matrices of size {n} pass the limit of {_MOST_ENTRIES:,} entries"
+        )

@@ -1,0 +1,116 @@
+"""Covering and packing numbers of a finite set, given by its table of distances."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import LinearConstraint, milp
+from scipy.sparse import csr_array
+
+from invpac._arrays import Array
+
+_EXACT = 120  # points
+
+
+@dataclass(frozen=True)
+class Count:
+    """Bounds on a covering or a packing number. They are equal when the count is exact."""
+
+    lower: int
+    """A number that the count is at least."""
+    upper: int
+    """A number that the count is at most."""
+    points: tuple[int, ...]
+    """The best set found: a cover of `upper` points, or a packing of `lower` points."""
+
+    @property
+    def value(self) -> int:
+        """The exact count. Raises `RuntimeError` if only bounds are known."""
+        if self.lower != self.upper:
+            raise RuntimeError(f"only bounds are known: {self.lower} to {self.upper}")
+        return self.lower
+
+
+def covering(distances: ArrayLike, eps: float, exact_up_to: int = _EXACT) -> Count:
+    """The fewest points of the set whose closed balls of radius `eps` cover it (Definition 5.1).
+
+    It is exact, by integer programming, for up to `exact_up_to` points. Past that, the upper bound
+    is a greedy cover, and the lower bound counts points of which no ball holds two.
+
+    >>> line = abs(np.arange(7) - np.arange(7)[:, None])
+    >>> covering(line, eps=1).value, packing(line, eps=1).value
+    (3, 4)
+    """
+    near = _table(distances, eps) <= eps
+    centres = _greedy_cover(near)
+    shared = csr_array(near) @ csr_array(near)
+    lower = len(_greedy_packing(shared.toarray()))
+    if lower < len(centres) and len(near) <= exact_up_to:
+        centres = _optimum(1, LinearConstraint(csr_array(near, dtype=float), lb=1), len(near))
+        lower = len(centres)
+    return Count(lower, len(centres), tuple(centres))
+
+
+def packing(distances: ArrayLike, eps: float, exact_up_to: int = _EXACT) -> Count:
+    """The most points that are pairwise more than `eps` apart (Definition C.1).
+
+    It is exact for up to `exact_up_to` points. Past that, the lower bound is a greedy packing, and
+    the upper bound a cover at half the radius, in which no ball can hold two such points.
+    """
+    table = _table(distances, eps)
+    near = table <= eps
+    points, upper = _greedy_packing(near), len(_greedy_cover(table <= eps / 2))
+    if len(points) < upper and len(near) <= exact_up_to:
+        pairs = np.eye(len(near))[np.argwhere(np.triu(near, 1))].sum(axis=1)
+        points = _optimum(-1, LinearConstraint(csr_array(pairs), ub=1), len(near))
+        upper = len(points)
+    return Count(len(points), upper, tuple(points))
+
+
+def is_cover(distances: ArrayLike, eps: float, centres: Sequence[int]) -> bool:
+    """Whether every point is within `eps` of one of `centres`."""
+    return all(any(row[c] <= eps for c in centres) for row in np.asarray(distances).tolist())
+
+
+def is_packing(distances: ArrayLike, eps: float, points: Sequence[int]) -> bool:
+    """Whether `points` are pairwise more than `eps` apart."""
+    table = np.asarray(distances)
+    return all(table[a, b] > eps for i, a in enumerate(points) for b in points[:i])
+
+
+def _table(distances: ArrayLike, eps: float) -> Array:
+    table = np.asarray(distances, dtype=float)
+    if not eps >= 0:
+        raise ValueError(f"eps must be at least 0, not {eps!r}")
+    if table.ndim != 2 or table.shape[0] != table.shape[1] or not table.size:
+        raise ValueError(f"distances must be a square table, not of shape {table.shape}")
+    for a, b in np.argwhere(~(table >= 0) | (table != table.T) | np.diag(table.diagonal() != 0)):
+        raise ValueError(f"distances must form a metric, but entry ({a}, {b}) is {table[a, b]}")
+    return table
+
+
+def _greedy_cover(near: Array) -> list[int]:
+    centres, bare, gain = [], np.ones(len(near), dtype=bool), near.sum(axis=1)
+    while bare.any():
+        centres.append(int(gain.argmax()))
+        gain -= near[bare & near[centres[-1]]].sum(axis=0)
+        bare &= ~near[centres[-1]]
+    return centres
+
+
+def _greedy_packing(near: Array) -> list[int]:
+    points, free = [], np.ones(len(near), dtype=bool)
+    for x in np.argsort(near.sum(axis=1), kind="stable").tolist():
+        if free[x]:
+            points.append(x)
+            free &= ~near[x]
+    return points
+
+
+def _optimum(cost: int, constraint: LinearConstraint, n: int) -> list[int]:
+    """The 0/1 vector of least total cost, as the positions of its ones."""
+    answer = milp(np.full(n, cost), constraints=constraint, integrality=1, bounds=(0, 1))
+    if not answer.success:
+        raise ArithmeticError(f"HiGHS failed: {answer.message}")
+    return np.flatnonzero(answer.x > 0.5).tolist()

@@ -1,0 +1,60 @@
+"""Time and memory at the book's sizes and at ten times those, and how well time limits hold."""
+
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from bench import cold, peak_megabytes, solved
+
+from invpac import dim, learners, learning_curve, load, mu, save, vc, vc_ao, vc_o
+from invpac.constructions import example_5, hidden_label, random_problem, theorem_2_prior
+
+
+def curve(learner, m=64, trials=1000):
+    return partial(learning_curve, learner, theorem_2_prior(4, 0.4), [m], trials)
+
+
+def reading(folder, points):
+    path = Path(folder, f"{points}.csv")
+    save(random_problem(1000, points // 2, 2, rng=0), path)
+    return partial(load, path)
+
+
+def main(folder):
+    rows = {
+        "vc_ao, 24 points, 100 hypotheses": lambda f: partial(
+            solved, vc_ao, random_problem(100 * f, 12, 2, 0)
+        ),
+        "vc_ao, 100 hypotheses, 12 points": lambda f: partial(
+            solved, vc_ao, random_problem(100, 6 * f, 2, 0)
+        ),
+        "mu, Example 5, 8 orbits": lambda f: partial(solved, mu, example_5(4 * f)),
+        "mu, hidden labels, 16 orbits": lambda f: partial(solved, mu, hidden_label(16 * f)),
+        "DA, 1,000 trials": lambda f: curve(learners.da, trials=1000 * f),
+        "Theorem 7's learner, m = 64": lambda f: curve(learners.one_inclusion_relaxed, m=64 * f),
+        "load, 1,000 hypotheses, 1,000 points": lambda f: reading(folder, 1000 * f),
+    }
+    print(f"\n{'work (the last figure is multiplied)':<40}    1x s   10x s   1x MB  10x MB")
+    for name, work in rows.items():
+        jobs = [work(1), work(10)]
+        figures = [f"{cold(job)[1]:>8.3f}" for job in jobs] + [
+            f"{peak_megabytes(job):>8.1f}" for job in jobs
+        ]
+        print(f"{name:<40}{''.join(figures)}", flush=True)
+
+    print("\nA random 2,000 x 2,000 table, with time_limit=5")
+    for size in (1, 4):
+        problem = random_problem(2000, 2000 // size, size, np.random.default_rng(0))
+        for measure in (vc, vc_o, vc_ao, dim, mu):
+            work = partial(measure, problem, time_limit=5)
+            result, seconds = cold(work)
+            print(
+                f"orbits of {size}: {seconds:5.2f} s {peak_megabytes(work):6.0f} MB  {result}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder:
+        main(folder)
