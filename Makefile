@@ -1,0 +1,67 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+BUILD := $(BIN)/jupyter-book build . --all -W -n --keep-going
+# Use this environment's kernel, whatever other kernels the machine has.
+export JUPYTER_PATH := $(CURDIR)/.venv/share/jupyter
+
+.PHONY: book test lint unit notebooks site wheel refresh faults seeds bench pdf clean
+.NOTPARALLEL:
+
+book: $(READY)  ## execute every chapter and write _build/html
+	$(BUILD)
+
+test: lint unit notebooks site wheel  ## every check
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+unit: $(READY)
+	$(BIN)/pytest -q -n 2 --ignore=tests/system
+
+notebooks: $(READY)  ## compare stored outputs, then re-run with other parameters
+	$(BIN)/pytest -q -n 2 --dist loadfile --nbval --nbval-sanitize-with tests/system/nbval.cfg book
+	$(BIN)/pytest -q -n 2 tests/system/test_papermill.py
+
+site: book  ## check the built book, in Chromium if there is one
+	$(BIN)/pytest -q tests/system/test_site.py
+
+wheel: $(READY)  ## install the wheel somewhere else, and use it
+	$(BIN)/pytest -q tests/system/test_wheel.py
+
+refresh: $(READY)  ## rewrite the stored outputs; CHAPTERS="theorem-2" picks some
+	$(BIN)/python tests/tools/refresh.py $(CHAPTERS)
+
+faults: $(READY)  ## plant faults in the library, and see a chapter's check catch each
+	$(BIN)/python tests/tools/faults.py
+
+seeds: $(READY)  ## run the chapters on 20 seeds
+	$(BIN)/python tests/tools/seeds.py $(CHAPTERS)
+
+bench: $(READY)  ## time the library beside its peers
+	$(BIN)/pip install -q -r tests/benchmarks/requirements.txt
+	$(BIN)/python tests/benchmarks/bench.py
+	$(BIN)/python tests/benchmarks/growth.py
+
+pdf:  ## write _build/latex/invpac.pdf
+	@command -v xelatex >/dev/null && command -v latexmk >/dev/null || { \
+	  echo "make pdf needs LaTeX (xelatex and latexmk). On Debian, install:"; \
+	  echo "  texlive-xetex texlive-fonts-recommended latexmk fonts-freefont-otf fonts-dejavu-core"; \
+	  exit 1; } >&2
+	$(MAKE) $(READY)
+	$(BUILD) --builder latex
+	cd _build/latex && latexmk -quiet -xelatex -halt-on-error invpac.tex
+
+clean:
+	rm -rf _build
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "invpac needs Python 3.11+")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -r requirements.txt
+	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
+	@# Matplotlib announces its first search for fonts, which must not land in a chapter's output.
+	$(BIN)/python -c 'import matplotlib.pyplot'
+	touch $@

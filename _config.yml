@@ -1,0 +1,61 @@
+title: What Symmetry Buys in PAC Learning
+author: the invpac developers
+copyright: "2026"
+only_build_toc_files: true
+exclude_patterns: [".*", _build, invpac, tests, "**.ipynb_checkpoints"]
+bibtex_bibfiles: [book/references.bib]
+
+execute:
+  execute_notebooks: force
+  timeout: 600
+  stderr_output: error
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+latex:
+  latex_engine: xelatex
+  use_jupyterbook_latex: false
+  latex_documents:
+    targetname: invpac.tex
+    theme: manual
+
+sphinx:
+  recursive_update: true
+  extra_extensions:
+    - invpac._sphinx
+    - sphinx.ext.autodoc
+    - sphinx.ext.viewcode
+    - sphinx-mathjax-offline
+    - sphinx_exercise
+    - sphinx_proof
+  config:
+    language: en
+    nb_execution_raise_on_error: true
+    nb_render_markdown_format: myst
+    myst_heading_anchors: 3
+    bibtex_reference_style: author_year
+    default_role: literal
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    add_module_names: false
+    toc_object_entries: false
+    html_static_path: [book/_static]
+    html_css_files: [invpac.css]
+    html_domain_indices: false
+    html_theme_options:
+      navbar_persistent: []
+    latex_use_xindy: false
+    latex_domain_indices: false
+    latex_toplevel_sectioning: chapter
+    latex_elements:
+      fncychap: ""
+      printindex: ""
+      extraclassoptions: openany,oneside
+      preamble: |
+        \setmonofont{DejaVu Sans Mono}[Scale=0.82]
+        \tracinglostchars=3
+        \setcounter{tocdepth}{0}
+        \setcounter{secnumdepth}{0}
+        \newenvironment{sphinxVerbatimInput}{}{}
+        \newenvironment{sphinxVerbatimOutput}{}{}

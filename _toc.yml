@@ -1,0 +1,50 @@
+format: jb-book
+root: book/intro
+parts:
+  - caption: Groundwork
+    chapters:
+      - file: book/notation
+      - file: book/example-1
+      - file: book/examples-2-4
+  - caption: When the target is invariant
+    chapters:
+      - file: book/theorem-1
+      - file: book/theorem-2
+      - file: book/theorem-3
+      - file: book/lemma-1
+      - file: book/theorem-4
+  - caption: When it is not
+    chapters:
+      - file: book/example-5
+      - file: book/theorem-5
+      - file: book/theorem-6
+      - file: book/mu-vs-dim
+      - file: book/theorem-7
+  - caption: Noise, adaptivity and non-groups
+    chapters:
+      - file: book/theorem-8
+      - file: book/proposition-1
+      - file: book/theorem-9
+      - file: book/theorem-10
+      - file: book/non-groups
+  - caption: Compact groups
+    chapters:
+      - file: book/elesedy
+      - file: book/elesedy-3-1
+      - file: book/elesedy-4-1
+      - file: book/elesedy-5-2
+  - caption: Real data
+    chapters:
+      - file: book/digits
+      - file: book/your-problem
+  - caption: Verdicts
+    chapters:
+      - file: book/corrections
+      - file: book/claims
+  - caption: Reference
+    chapters:
+      - file: book/rerunning
+      - file: book/files
+      - file: book/speed
+      - file: book/api
+      - file: book/bibliography
