@@ -2,7 +2,7 @@ title: What Symmetry Buys in PAC Learning
 author: the invpac developers
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, invpac, tests, "**.ipynb_checkpoints"]
+exclude_patterns: [".*", _build, invpac, tests, "**.ipynb_checkpoints", "book/.*"]
 bibtex_bibfiles: [book/references.bib]
 
 execute:
@@ -42,6 +42,8 @@ sphinx:
     toc_object_entries: false
     html_static_path: [book/_static]
     html_css_files: [invpac.css]
+    html_show_search_summary: false  # summaries are fetched, which fails from file://
+    exercise_style: solution_follow_exercise
     html_domain_indices: false
     html_theme_options:
       navbar_persistent: []

@@ -77,6 +77,8 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("invpac: interrupted", file=sys.stderr)
         return 130
+    except BrokenPipeError:  # a reader such as `head` has seen enough
+        return 1
     except (OSError, ValueError) as error:
         message = str(error)
         if isinstance(error, OSError) and error.filename:

@@ -122,7 +122,8 @@ def report(
     clock = Clock("report", time_limit)
     curves = _curves(task, whole(trials, "trials", 1), seed, clock.left(1 / 4)) if task else {}
     measures: dict[str, Result[Any, Any]] = {}
-    for done, measure in enumerate([vc, vc_o, vc_ao, dim, mu]):
+    five: list[Any] = [vc, vc_o, vc_ao, dim, mu]
+    for done, measure in enumerate(five):
         measures[measure.__name__] = measure(problem, clock.left(1 / (5 - done)))
     if (half := Fraction(measures["dim"].lower, 2)) > measures["mu"].lower:  # Theorem 6
         measures["mu"] = replace(measures["mu"], lower=half, witness=measures["dim"].witness)

@@ -70,6 +70,9 @@ SAVED = {
     "booleans beside signs": spelt(False, True).assign(label=2 * FRAME.label - 1).to_csv(),
     "no label at weight 0": FRAME.assign(label=FRAME.label.where(FRAME.weight > 0)).to_csv(),
     "percentages": FRAME.assign(weight=[f"{10 * w}%" for w in FRAME.weight]).to_csv(),
+    "two forms of an accent": TEXT.replace("d,coot", "d,co\u00f6t", 1).replace(
+        ",coot", ",coo\u0308t"
+    ),
     "a quoted comma": TEXT.replace("robin on a pond", '"robin, wet"'),
 }
 
@@ -94,7 +97,6 @@ def test_a_dataframe(frame):
 def test_readings_that_are_not_obvious_are_noted(read):
     assert "'id' is read as row numbers" in read(SAVED["named index"])[1][0]
     assert "'Wasservogel' is read as label 1" in read(SAVED["Excel in German"])[1][0]
-    assert "'Coot' are read as different" in read(TEXT.replace("field,coot", "field,Coot"))[1][0]
 
 
 @pytest.mark.parametrize(
@@ -106,6 +108,8 @@ def test_readings_that_are_not_obvious_are_noted(read):
         ("coot,1,1,1", "coot,NA,1,1", "line 4, column 'label': 'NA' is a missing"),
         ("coot,1,1,1,0,0", "coot,1,1,1", "line 4, column 'dry_ground': the empty cell"),
         ("coot,1,1,1", "coot,1,1,1,1", "line 4, column 8: '0' lies past"),
+        ("field,coot", "field,Coot", "line 5, column 'orbit': 'Coot' looks like 'coot'"),
+        ("heron in", "her\0n in", "save it as CSV"),
         ("pond,coot", "pond,", "line 4, column 'orbit'"),
         ("coot,1,1,", "coot,1,-1,", "line 4, column 'weight': '-1' is not a weight"),
         ("coot,1,1,", 'coot,1,"1,000",', "line 4, column 'weight': '1,000' may be"),
@@ -142,7 +146,7 @@ def test_limits(monkeypatch, limit):
         load(BIRDS)
 
 
-awkward = st.text("a =+-@'\",;\t\n#<$é0", min_size=1, max_size=6)
+awkward = st.text("aA. =+-@'\",;\t\n#<$é0", min_size=1, max_size=6)
 
 
 @given(st.lists(awkward, min_size=6, max_size=6, unique=True), st.booleans())

@@ -9,6 +9,12 @@ from invpac._sphinx.listings import Listing
 from invpac._sphinx.numbering import number_by_label
 
 
+def _drop_thebe(app: Any, page: str, template: str, context: Any, doctree: Any) -> None:
+    """Jupyter Book loads Thebe, which we do not use, twice. The second copy throws an error."""
+    scripts = context.get("script_files", [])
+    scripts[:] = [s for s in scripts if "thebe" not in f"{s.filename}{s.attributes}"]
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("listing", Listing)
     app.add_directive("claims", claims_page.ClaimsDirective)
@@ -16,4 +22,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-updated", claims_page.gather)
     app.connect("doctree-resolved", claims_page.fill)
     app.connect("build-finished", claims_page.write_json)
+    app.connect("html-page-context", _drop_thebe)
     return {"parallel_read_safe": True}

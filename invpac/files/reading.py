@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from invpac.problem import Problem
 from invpac.task import Task
 
 RESERVED = ("point", "orbit", "label", "weight")
+UNNAMED = re.compile(r"|Unnamed: \d+(\.\d+)?|\.\.\.\d+")  # no name, or what pandas or R makes up
 NO_ORBIT = ("", "NA", "nan", "NaN", "#N/A")
 
 
@@ -30,7 +32,7 @@ def load_with_notes(source: Any) -> tuple[Problem | Task, list[str]]:
     sheet = read_sheet(source)
     notes: list[str] = []
     role, hypotheses = _columns(sheet, notes)
-    orbits = _orbits(sheet, role["orbit"], notes)
+    orbits = _orbits(sheet, role["orbit"])
     weights = read_weights(sheet, role["weight"]) if "weight" in role else np.ones(len(orbits))
     labelled = "label" in role
     columns = [role["label"], *hypotheses] if labelled else hypotheses
@@ -57,7 +59,7 @@ def _columns(sheet: Sheet, notes: list[str]) -> tuple[dict[str, int], list[int]]
     row_names = None
     for j, name in enumerate(sheet.header):
         key = name.casefold() if name.casefold() in RESERVED else name
-        unnamed = not name or re.fullmatch(r"Unnamed: \d+(\.\d+)?|\.\.\.\d+", name)
+        unnamed = UNNAMED.fullmatch(name)
         if unnamed or (not position and key not in RESERVED):
             texts = set(sheet.column(j))
             numbered = all(re.fullmatch(r"\d+([.,]0*(e\+\d+)?)?|\d\.\d+e\+\d+", t) for t in texts)
@@ -85,16 +87,22 @@ def _columns(sheet: Sheet, notes: list[str]) -> tuple[dict[str, int], list[int]]
     return role, list(position.values())
 
 
-def _orbits(sheet: Sheet, j: int, notes: list[str]) -> list[str]:
+def gist(name: str) -> float | str:
+    """What is left of a name without the differences that are usually slips of the hand."""
+    return meaning(normalize("NFKC", name).rstrip("."))
+
+
+def _orbits(sheet: Sheet, j: int) -> list[str]:
     orbits = sheet.column(j)
     spelling: dict[float | str, str] = {}
-    lookalikes = []
     for name in dict.fromkeys(orbits):
+        if name in sheet.shielded:
+            continue
         if name in NO_ORBIT:
             raise sheet.refuse(orbits.index(name), j, "is a missing value; give the point's orbit")
-        if (first := spelling.setdefault(meaning(name), name)) != name:
-            lookalikes.append(f"Orbits {shown(first)} and {shown(name)} are read as different.")
-    notes += lookalikes[:3]
+        if (first := spelling.setdefault(gist(name), name)) != name:
+            advice = "spell them alike, or put one in single quotes if they are two orbits"
+            raise sheet.refuse(orbits.index(name), j, f"looks like {shown(first)}; {advice}")
     return orbits
 
 

@@ -10,6 +10,7 @@ from itertools import chain, count, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class Sheet:
     header: list[str]
     cells: Array  # [row, column]: positions in `texts`
     texts: list[str]
+    shielded: set[str]  # the texts that stood in single quotes
     rows: list[int]  # each row's line in the file, or its position in the DataFrame
     unit: str  # "line" or "row"
     heading: str  # where the header is
@@ -51,7 +53,11 @@ def shown(text: str) -> str:
 def clean(cell: str) -> str:
     """Drop surrounding spaces, and the single quotes in which `save` shields an awkward name."""
     text = cell.strip()
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == "'" else text
+    return text[1:-1] if _is_shielded(text) else normalize("NFC", text)
+
+
+def _is_shielded(text: str) -> bool:
+    return len(text) > 1 and text[0] == text[-1] == "'"
 
 
 def read_sheet(source: Any) -> Sheet:
@@ -89,6 +95,8 @@ def _from_file(path: Path) -> Sheet:
         return _gather(((reader.line_num, row) for row in reader), "line")
     except UnicodeError as error:
         raise ValueError(f"the file is not valid {encoding}: save it as CSV in UTF-8") from error
+    except clevercsv.Error as error:
+        raise ValueError(f"this is not plain text ({error}): save it as CSV") from error
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num}: {error}; is a quotation mark open?") from error
 
@@ -141,4 +149,5 @@ def _gather(numbered: Iterable[tuple[int, list[str]]], unit: str) -> Sheet:
             break
     table = np.frombuffer(cells, dtype=np.intc).reshape(len(lines), len(header))
     heading = f"line {top}" if unit == "line" else "the header"
-    return Sheet(header, table, list(map(clean, codes)), lines, unit, heading, complete)
+    shielded = {clean(text) for text in codes if _is_shielded(text.strip())}
+    return Sheet(header, table, list(map(clean, codes)), shielded, lines, unit, heading, complete)

@@ -5,7 +5,7 @@ import io
 from collections import Counter
 from os import PathLike
 
-from invpac.files.reading import NO_ORBIT, RESERVED
+from invpac.files.reading import NO_ORBIT, RESERVED, UNNAMED, gist
 from invpac.files.sheet import MOST_CELLS, clean
 from invpac.problem import Problem
 from invpac.task import Task
@@ -23,12 +23,13 @@ def save(subject: Problem | Task, path: str | PathLike[str], overwrite: bool = F
         raise ValueError(f"a problem file may have at most {MOST_CELLS:,} cells")
     for what, names in (("hypothesis", problem.hypothesis_names), ("orbit", problem.orbit_names)):
         for name, times in Counter(names).items():
-            taken = name.casefold() in RESERVED or name.startswith(("Unnamed: ", "..."))
-            if times > 1 or not name or (taken if what == "hypothesis" else name in NO_ORBIT):
+            if times > 1 or (what == "hypothesis" and _is_reserved(name)):
                 raise ValueError(f"the {what} name {name!r} is empty, repeated or reserved")
+    alike = Counter(map(gist, problem.orbit_names))
+    orbits = [_shielded(o, o in NO_ORBIT or alike[gist(o)] > 1) for o in problem.orbit_names]
     columns: dict[str, list[object]] = {
         "point": [_shielded(name) for name in problem.point_names],
-        "orbit": [_shielded(problem.orbit_names[orbit]) for orbit in problem.orbits],
+        "orbit": [orbits[orbit] for orbit in problem.orbits],
     }
     if isinstance(subject, Task):
         columns |= {"label": subject.labels.tolist(), "weight": subject.weights.tolist()}
@@ -42,5 +43,10 @@ def save(subject: Problem | Task, path: str | PathLike[str], overwrite: bool = F
         file.write(data)
 
 
-def _shielded(name: str) -> str:
-    return f"'{name}'" if name.startswith(tuple("=+-@")) or clean(name) != name else name
+def _is_reserved(name: str) -> bool:
+    return name.casefold() in RESERVED or UNNAMED.fullmatch(name) is not None
+
+
+def _shielded(name: str, doubtful: bool = False) -> str:
+    awkward = doubtful or name.startswith(tuple("=+-@")) or clean(name) != name
+    return f"'{name}'" if awkward else name

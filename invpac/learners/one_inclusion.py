@@ -36,7 +36,7 @@ def one_inclusion_invariant(
     orbits, labels = _distinct(*labelled_orbits(problem, x, y))
     view = _view(problem, of_orbits=True)
     seen = view.kind[orbits]
-    constant: Array = ~view.varies[:, seen].any(axis=1)
+    constant = np.count_nonzero(view.varies[:, seen], axis=1) == 0
     predictions = _predict(view, seen, labels, lambda h: constant[h, None] & ~view.varies[h])
     predictions[orbits] = labels
     return predictions[problem.orbits]

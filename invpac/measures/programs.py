@@ -6,17 +6,18 @@ dual is: maximise -b·y subject to -Aᵀ y ≤ (1, 0, ..., 0) and y ≥ 0.
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from math import lcm
-from multiprocessing import TimeoutError as WorkerTimeout
+from signal import SIG_IGN, SIGINT, signal
 from typing import Any, TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib.externals.loky import ProcessPoolExecutor, wait
 from scipy.optimize import linprog
 from scipy.sparse import csr_array
 
 from invpac._arrays import Array
-from invpac.measures.clock import TIME, Clock, OutOfReach
+from invpac.measures.clock import Clock
 
 _QUICK = 20_000  # a program with fewer entries is solved well within a second
 _ZERO = 1e-9
@@ -54,11 +55,21 @@ def _within(clock: Clock, size: int, work: Callable[..., T], *arguments: Any) ->
     clock.tick()
     if size < _QUICK:
         return work(*arguments)
+    job = _worker().submit(work, *arguments)
     try:
-        jobs = Parallel(n_jobs=2, backend="loky", timeout=clock.left())
-        return jobs([delayed(work)(*arguments)])[0]
-    except WorkerTimeout:
-        raise OutOfReach(TIME) from None
+        while not wait([job], timeout=0.1).done:
+            clock.tick()
+    finally:
+        if not job.done():
+            _worker().shutdown(wait=False, kill_workers=True)
+            _worker.cache_clear()
+    return job.result()
+
+
+@cache
+def _worker() -> ProcessPoolExecutor:
+    """One process, which leaves Ctrl-C to its parent and ends after ten idle seconds."""
+    return ProcessPoolExecutor(1, timeout=10, initializer=signal, initargs=(SIGINT, SIG_IGN))
 
 
 def _solve(matrix: csr_array, limits: Array) -> tuple[Array, Array]:
