@@ -84,10 +84,23 @@ def test_mu_at_t_matches_the_literal_programs_with_repeats(problem, t):
 def test_mu_is_exact_even_when_rounding_fails(problem):
     orbits = tuple(range(problem.n_orbits))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(programs, "_rounded", lambda values: [Fraction(-1)] * len(values))
+        patch.setattr(programs, "_rounded", lambda values: np.full(len(values), Fraction(-1)))
         result = mu_on(problem, orbits)
     assert float(result.value) == pytest.approx(naive.mu_on(problem, orbits))
     assert result.verify()
+
+
+def test_a_game_beyond_floating_point_is_refined_or_gets_bounds(monkeypatch):
+    """With many twins, the worst prior has chances as small as a binomial's tails."""
+    table = [[1, 0] * 44 + [0, 0, 1], [0, 1] * 44 + [0, 1, 1]]
+    problem = Problem(table, [*(np.arange(88) // 2), 44, 44, 44])
+    result = mu(problem)
+    assert 22 < result.value < 22.5
+    assert result.verify()
+    monkeypatch.setattr(programs, "_ROUNDS", 1)
+    rough = mu(problem)
+    assert (rough.lower, rough.upper) == (22, 22.5)
+    assert "ill-conditioned" in rough.stopped
 
 
 def test_mu_of_a_set_can_fall_when_an_orbit_joins_it():

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from invpac._arrays import Array
 from invpac.learners.samples import labelled_orbits
-from invpac.measures.clock import MEMORY, Clock
+from invpac.measures.clock import Clock
 from invpac.measures.game import Game, Repeated, able, twins
 from invpac.measures.witnesses import Question
 from invpac.problem import Problem
@@ -67,4 +67,4 @@ def _strategy(
     with Clock("orbit_minimax", None) as clock:
         says: dict[Question, float] = Game(problem, orbits, repeated, clock).learner()
         return {(int(problem.orbits[x]), column[x], ones): w for (x, ones), w in says.items()}
-    raise ValueError(f"orbit_minimax met {len(kinds)} distinct orbits, on which {MEMORY}")
+    raise ValueError(f"orbit_minimax met {len(kinds)} distinct orbits, on which {clock.stopped}")

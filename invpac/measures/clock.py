@@ -9,10 +9,11 @@ from invpac._progress import PATIENCE, progress_bar
 
 TIME = "the time limit ran out"
 MEMORY = "an exact answer would need too much memory"
+PRECISION = "a linear program was too ill-conditioned to solve exactly"
 
 
 class OutOfReach(Exception):
-    """A search must stop and settle for bounds. The message is `TIME` or `MEMORY`."""
+    """A search must stop and settle for bounds. The message is one of the three above."""
 
 
 class Clock:

@@ -180,7 +180,7 @@ class Game:
         def law(choice: Choice) -> dict[int, Fraction]:
             """A choice's multipliers say how often the adversary takes each of its edges."""
             at = choice[1]
-            weights = dual[first[choice] : first[choice] + len(at)] if choice in first else []
+            weights = dual[first[choice] : first[choice] + len(at)] if choice in first else dual[:0]
             if not any(weights):
                 return {point[at[0]]: Fraction(1)}
             return {point[e]: w / sum(weights) for e, w in zip(at, weights, strict=True) if w}

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from invpac._arrays import whole
-from invpac.measures.clock import MEMORY, Clock
+from invpac.measures.clock import Clock
 from invpac.measures.cubes import dim
 from invpac.measures.game import Game, Repeated, able, twins
 from invpac.measures.result import Result
@@ -85,7 +85,7 @@ def mu_on(problem: Problem, orbits: Iterable[int]) -> Result[Fraction, Equilibri
     with Clock("mu", None) as clock:
         value, equilibrium = Game(problem, chosen, (), clock).equilibrium()
         return Result("mu", problem, value, value, equilibrium)
-    raise ValueError(f"on these {len(chosen)} orbits {MEMORY}")
+    raise ValueError(f"on these {len(chosen)} orbits {clock.stopped}")
 
 
 def _face(cube: Cube, t: int | None, filler: bool) -> Cube:

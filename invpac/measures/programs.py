@@ -1,4 +1,4 @@
-"""Linear programs with exact answers: HiGHS finds the vertex, and integers confirm it.
+"""Linear programs with exact answers: HiGHS finds the optimum, and fractions confirm it.
 
 Every program is: minimise x[0] subject to A x ≤ b and x ≥ 0, with whole numbers in A and b. Its
 dual is: maximise -b·y subject to -Aᵀ y ≤ (1, 0, ..., 0) and y ≥ 0.
@@ -14,13 +14,16 @@ from typing import Any, TypeVar
 import numpy as np
 from joblib.externals.loky import ProcessPoolExecutor, wait
 from scipy.optimize import linprog
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array, hstack
 
 from invpac._arrays import Array
-from invpac.measures.clock import Clock
+from invpac.measures.clock import PRECISION, Clock, OutOfReach
 
 _QUICK = 20_000  # a program with fewer entries is solved well within a second
-_ZERO = 1e-9
+_ZERO = Fraction(1, 10**9)  # what a floating-point solution cannot tell from 0
+_ZOOM = 2**12  # the precision gained in each round of refinement
+_FAR = 2**24  # bounds and costs are clipped here in a zoomed program
+_ROUNDS = 100
 
 T = TypeVar("T")
 
@@ -30,24 +33,28 @@ def solve(matrix: csr_array, limits: Array, clock: Clock) -> tuple[Array, Array]
     return _within(clock, matrix.nnz, _solve, matrix, limits)
 
 
-def certify(
-    matrix: csr_array, limits: Array, x: Array, y: Array, clock: Clock
-) -> tuple[list[Fraction], list[Fraction]]:
-    """The same two vertices as fractions, checked to be feasible and to have equal values."""
+def certify(matrix: csr_array, limits: Array, x: Array, y: Array, clock: Clock) -> list[Array]:
+    """Optimal solutions of both programs in fractions: feasible, and with equal values.
+
+    Rounding to small denominators usually works. If not, solve the tight constraints exactly. If
+    floating point cannot even tell which are tight, refine the solutions and try again.
+    """
     cost = np.eye(1, len(x), dtype=int)[0]
-    sides = [(matrix, limits, x), (csr_array(-matrix.T), cost, y)]
+    sides = [(matrix, limits), (csr_array(-matrix.T), cost)]
 
-    def optimal(primal: list[Fraction], dual: list[Fraction]) -> bool:
-        value = -sum(b * weight for b, weight in zip(limits.tolist(), dual, strict=True) if weight)
-        feasible = _feasible(matrix, limits, primal) and _feasible(*sides[1][:2], dual)
-        return feasible and primal[0] == value
+    def optimal(pair: list[Array]) -> bool:
+        equal = pair[0][0] == -(limits.astype(object) @ pair[1])
+        return equal and all(_feasible(*s, point) for s, point in zip(sides, pair, strict=True))
 
-    primal, dual = _rounded(x), _rounded(y)
-    if not optimal(primal, dual):  # the denominators are too large to guess
-        primal, dual = (_within(clock, 4 * matrix.nnz, _vertex, *side) for side in sides)
-        if not optimal(primal, dual):
-            raise ArithmeticError("the solver's optimum could not be confirmed in exact arithmetic")
-    return primal, dual
+    if optimal(pair := [_rounded(x), _rounded(y)]):
+        return pair
+    near, zoom = [_exactly(x), _exactly(y)], 1
+    for _ in range(_ROUNDS):
+        if optimal(pair := _within(clock, 4 * matrix.nnz, _projected, sides, near, _ZERO / zoom)):
+            return pair
+        zoom *= _ZOOM
+        near = _within(clock, matrix.nnz, _refined, sides, near, zoom)
+    raise OutOfReach(PRECISION)
 
 
 def _within(clock: Clock, size: int, work: Callable[..., T], *arguments: Any) -> T:
@@ -76,44 +83,73 @@ def _solve(matrix: csr_array, limits: Array) -> tuple[Array, Array]:
     method = "highs-ds" if matrix.nnz < _QUICK / 4 else "highs-ipm"
     answer = linprog(np.eye(1, matrix.shape[1])[0], A_ub=matrix, b_ub=limits, method=method)
     if not answer.success:
-        raise ArithmeticError(f"HiGHS failed: {answer.message}")
+        raise OutOfReach(PRECISION)
     return answer.x, -answer.ineqlin.marginals
 
 
-def _rounded(values: Array) -> list[Fraction]:
-    distinct, position = np.unique(values.round(12), return_inverse=True)
-    fractions = [Fraction(value).limit_denominator(10**5) for value in distinct.tolist()]
-    return [fractions[i] for i in position.tolist()]
+def _refined(sides: list[tuple[csr_array, Array]], near: list[Array], zoom: int) -> list[Array]:
+    """Solve the program again, magnified about the solutions so far, and add the corrections."""
+    (matrix, limits), (x, y) = sides[0], near
+    room = zoom * np.concatenate([x, _slack(matrix, limits, x)])
+    prices = zoom * np.concatenate([_slack(*sides[1], y), y])
+    answer = linprog(
+        prices.clip(-_FAR, _FAR).astype(float),
+        A_eq=hstack([matrix, eye_array(len(limits))]),
+        b_eq=np.zeros(len(limits)),
+        bounds=[(-float(min(space, _FAR)), None) for space in room],
+        options={"presolve": False},  # it gives up on numbers this far apart
+    )
+    if not answer.success:
+        raise OutOfReach(PRECISION)
+    return [x + _exactly(answer.x[: len(x)]) / zoom, y - _exactly(answer.eqlin.marginals) / zoom]
 
 
-def _feasible(matrix: csr_array, limits: Array, point: list[Fraction]) -> bool:
-    scale = lcm(*{value.denominator for value in point})
-    scaled = np.array([v.numerator * (scale // v.denominator) for v in point], dtype=object)
-    entries = matrix.tocoo()
-    totals = np.zeros(len(limits), dtype=object)
-    np.add.at(totals, entries.row, entries.data.astype(object) * scaled[entries.col])
-    return bool((scaled >= 0).all() and (totals <= limits.astype(object) * scale).all())
-
-
-def _vertex(matrix: csr_array, limits: Array, near: Array) -> list[Fraction]:
-    """The exact solution of the constraints that are tight at `near`."""
+def _projected(
+    sides: list[tuple[csr_array, Array]], near: list[Array], zero: Fraction
+) -> list[Array]:
+    """Move each solution so that the constraints within `zero` of it hold with equality."""
     from sympy import QQ
     from sympy.polys.matrices import DomainMatrix
 
-    tight = np.flatnonzero(np.abs(matrix @ near - limits) < _ZERO)
-    free = np.flatnonzero(near > _ZERO)
-    system = matrix[tight][:, free]
-    # Elimination fills in least when it starts with the variables that occur least.
-    order = np.argsort(np.bincount(system.indices, minlength=len(free)), kind="stable")
-    free, entries = free[order], system[:, order].tocoo()
-    cells = zip(entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), strict=True)
-    equations = {(i, j): QQ(a) for i, j, a in cells if a}
-    equations |= {(i, len(free)): QQ(b) for i, b in enumerate(limits[tight].tolist()) if b}
-    augmented = DomainMatrix.from_dok(equations, (len(tight), len(free) + 1), QQ)
-    reduced, pivots = augmented.rref(method="GJ")
-    solved = reduced.to_dok()
-    point = [Fraction(0)] * len(near)
-    for i, j in enumerate(pivots[: len(free)]):
-        if j < len(free) and (value := solved.get((i, len(free)))):
-            point[free[j]] = Fraction(int(value.numerator), int(value.denominator))
-    return point
+    points = []
+    for (matrix, limits), start in zip(sides, near, strict=True):
+        tight = np.flatnonzero(_slack(matrix, limits, start) < zero)
+        point = np.array([value if value > zero else Fraction(0) for value in start])
+        free = np.flatnonzero(point)
+        system = matrix[tight][:, free]
+        # Elimination fills in least when it starts with the variables that occur least.
+        order = np.argsort(np.bincount(system.indices, minlength=len(free)), kind="stable")
+        free, entries = free[order], system[:, order].todok()
+        cells = {(int(i), int(j)): QQ(int(a)) for (i, j), a in entries.items() if a}
+        gaps = _slack(matrix[tight], limits[tight], point)
+        cells |= {(i, len(free)): QQ(*gap.as_integer_ratio()) for i, gap in enumerate(gaps) if gap}
+        reduced, pivots = DomainMatrix.from_dok(cells, (len(tight), len(free) + 1), QQ).rref(
+            method="GJ"
+        )
+        for (i, j), step in reduced.to_dok().items():
+            if pivots[i] < j == len(free):
+                point[free[pivots[i]]] += Fraction(int(step.numerator), int(step.denominator))
+        points.append(point)
+    return points
+
+
+def _exactly(values: Array) -> Array:
+    return np.array([Fraction(value) for value in values.tolist()])
+
+
+def _rounded(values: Array) -> Array:
+    distinct, position = np.unique(values.round(12), return_inverse=True)
+    return np.array([value.limit_denominator(10**5) for value in _exactly(distinct)])[position]
+
+
+def _slack(matrix: csr_array, limits: Array, point: Array) -> Array:
+    """b - A x, computed in whole numbers over a common denominator."""
+    scale = lcm(*{value.denominator for value in point})
+    scaled = np.array([v.numerator * (scale // v.denominator) for v in point], dtype=object)
+    entries, totals = matrix.tocoo(), limits.astype(object) * scale
+    np.subtract.at(totals, entries.row, entries.data.astype(object) * scaled[entries.col])
+    return np.array([Fraction(total, scale) for total in totals], dtype=object)
+
+
+def _feasible(matrix: csr_array, limits: Array, point: Array) -> bool:
+    return all(value.numerator >= 0 for value in (*point, *_slack(matrix, limits, point)))
