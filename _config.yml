@@ -15,7 +15,6 @@ parse:
 
 latex:
   latex_engine: xelatex
-  use_jupyterbook_latex: false
   latex_documents:
     targetname: invpac.tex
     theme: manual
@@ -49,13 +48,14 @@ sphinx:
       navbar_persistent: []
     latex_use_xindy: false
     latex_domain_indices: false
-    latex_toplevel_sectioning: chapter
     latex_elements:
       fncychap: ""
       printindex: ""
+      figure_align: H
+      tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       extraclassoptions: openany,oneside
       preamble: |
-        \setmonofont{DejaVu Sans Mono}[Scale=0.82]
+        \setmonofont{DejaVu Sans Mono}[Scale=0.82, ItalicFont=DejaVu Sans Mono]
         \tracinglostchars=3
         \setcounter{tocdepth}{0}
         \setcounter{secnumdepth}{0}

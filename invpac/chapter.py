@@ -63,7 +63,7 @@ def glue(**values: object) -> None:
     for name, value in values.items():
         text = f"{value:.3g}" if isinstance(value, float) else str(value)
         metadata = {"scrapbook": {"name": name, "mime_prefix": prefix}}
-        display({prefix + "text/plain": text}, metadata=metadata, raw=True)
+        display({prefix + "text/plain": repr(text)}, metadata=metadata, raw=True)
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:

@@ -129,8 +129,8 @@ def levels(L: int = 4, step: int = 2, M: int = 1) -> Problem:
     """A class whose hypotheses gain freedom as they lose invariance.
 
     There are L orbits {u, u′}, and then L × step blocks of M fixed points. A hypothesis of level
-    ℓ = 0, ..., L labels every u with 0 and the first ℓ of the u′ with 1. It is constant on each
-    block, free on the first ℓ × step, and follows one shared pattern 1, 0, 1, 0, ... on the rest.
+    l = 0, ..., L labels every u with 0 and the first l of the u′ with 1. It is constant on each
+    block, free on the first l × step, and follows one shared pattern 1, 0, 1, 0, ... on the rest.
     """
     N = whole(L, "L", least=1) * whole(step, "step", least=1)
     must_fit(N + 1, 2 * L + N * whole(M, "M", least=1))

@@ -17,6 +17,7 @@ _LEARNERS = {
     "DA": "red",
     "Theorem 4": "green",
     "Theorem 7": "orange",
+    "one-inclusion": "orange",
     "orbit minimax": "sky",
 }
 

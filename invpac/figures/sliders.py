@@ -53,5 +53,5 @@ def _snapshot() -> str:
     figure.savefig(full, format="png", pil_kwargs={"compress_level": 0})
     plt.close(figure)
     image = Image.open(full).convert("RGB").quantize(64, Image.Quantize.MAXCOVERAGE)
-    image.save(small, format="png")
+    image.save(small, format="png", dpi=(figure.dpi, figure.dpi))
     return b64encode(small.getvalue()).decode()
