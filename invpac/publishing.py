@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-_QUIET = ["--log-level=ERROR"]  # or the kernel adds its own warnings to our one line of error
+_QUIET = ["--log-level=CRITICAL"]  # or the kernel adds its own warnings to our one line of error
 _PACKAGE = Path(__file__).parent
 # A wheel carries the book inside the package. In a checkout it lies beside it.
 ROOT = _PACKAGE / "_book" if (_PACKAGE / "_book").is_dir() else _PACKAGE.parent

@@ -3,6 +3,7 @@
 import json
 import re
 
+import papermill
 import pytest
 from sphinx.errors import ExtensionError
 
@@ -39,6 +40,8 @@ def test_the_cell_after_the_parameters_guards_each_of_them(path):
     assert "parameters" in first["metadata"]["tags"]
     guard = "".join(second["source"]).split("accept(")[1]
     assert set(re.findall(r"(\w+)=", guard)) | {"seed"} == set(parameters(path))
+    # papermill overlooks a parameter whose line has a second equals sign, even in a comment.
+    assert papermill.inspect_notebook(path).keys() == parameters(path).keys()
 
 
 def test_cells_are_short_and_there_are_exercises(path):

@@ -43,7 +43,7 @@ def vc_eta_on(task: Task, eta: float, sample: ArrayLike) -> int | None:
     points, counts = np.unique(np.asarray(sample, dtype=int), return_counts=True)
     if not len(points) or not np.isin(points, task.natural).all():
         raise ValueError(f"the sample must hold natural points, and at least one, not {points}")
-    keep = problem.varies[:, points] @ counts <= budget(eta, counts.sum())
+    keep = problem.varies[:, points] @ counts <= budget(eta, int(counts.sum()))
     keep &= agreeing(problem, points, problem.overlap(points[:, None], points))
     table = problem.hypotheses[np.ix_(keep, points)]
     if not (table == task.labels[points]).all(axis=1).any():
