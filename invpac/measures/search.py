@@ -12,7 +12,7 @@ import numpy as np
 from invpac._arrays import Array
 from invpac.measures.clock import MEMORY, Clock, OutOfReach
 
-_BATCH = 2**17  # 64-bit words handled at once: about the size of a processor's cache
+_BATCH = 2**15  # 64-bit words handled at once: about the size of a processor's cache
 _MOST_WORDS = 2**24  # in the cells of one set
 
 
@@ -61,6 +61,20 @@ class Search:
         halves = cells & self._sides.take(points, axis=2)[:, None]
         return halves.reshape(2 * len(cells), *halves.shape[2:])
 
+    def _survivors(
+        self, cells: Array, parent: Array, point: Array, missing: int
+    ) -> tuple[Array, Array]:
+        """The candidates that leave every cell large enough for the points still missing."""
+        keep = np.empty(len(point), dtype=bool)
+        step = max(1, _BATCH // (2 * cells[:, :, 0].size))
+        for at in range(0, len(point), step):
+            self._clock.tick()
+            part = slice(at, at + step)
+            sizes = _sizes(self._split(cells.take(parent[part], axis=2), point[part]))
+            keep[part] = sizes.min(axis=0) >= 1 << (missing - 1)
+        kept = keep.nonzero()[0]
+        return parent[kept], point[kept]
+
     def _extend(
         self, chosen: Array, cells: Array, parent: Array, point: Array, missing: int
     ) -> list[int] | None:
@@ -68,37 +82,39 @@ class Search:
 
         Set parent[i] may take point[i]. These candidates are sorted by parent.
         """
-        words = 2 * cells.shape[0] * cells.shape[1]
-        keep = np.empty(len(point), dtype=bool)
-        step = max(1, _BATCH // words)
-        for at in range(0, len(point), step):
-            self._clock.tick()
-            part = slice(at, at + step)
-            sizes = np.bitwise_count(self._split(cells.take(parent[part], axis=2), point[part]))
-            sizes = sizes.sum(axis=1, dtype=np.int32) if sizes.shape[1] > 1 else sizes[:, 0]
-            keep[part] = sizes.min(axis=0) >= 1 << (missing - 1)
-        parent, point = parent[keep], point[keep]
+        if len(cells) >= 8:  # most candidates fail on the smallest cells, so try those first
+            smallest = np.argsort(_sizes(cells), axis=0)[: len(cells) // 8 + 1, None]
+            tight = np.take_along_axis(cells, smallest, axis=0)
+            parent, point = self._survivors(tight, parent, point, missing)
+        parent, point = self._survivors(cells, parent, point, missing)
         if missing == 1:
             return [*chosen[:, parent[0]].tolist(), int(point[0])] if len(point) else None
         # Each survivor becomes a set, whose candidates are its later siblings.
         siblings = parent.searchsorted(parent, side="right") - np.arange(len(parent)) - 1
         heads = np.flatnonzero(siblings >= missing - 1)
-        batch = siblings[heads].cumsum() * words // _BATCH
+        batch = siblings[heads].cumsum() * cells[:, :, 0].size // _BATCH
         for sets in np.split(heads, np.flatnonzero(np.diff(batch)) + 1) if len(heads) else ():
             counts = siblings[sets]
             owner = np.repeat(np.arange(len(sets)), counts)
             later = point[np.arange(len(owner)) + (sets + 1 + counts - counts.cumsum())[owner]]
-            allowed = ~self._clash(point[sets][owner], later)
+            if (clashes := self._clash(point[sets][owner], later)).any():
+                owner, later = owner[~clashes], later[~clashes]
             found = self._extend(
                 np.vstack([chosen[:, parent[sets]], point[sets]]),
                 self._split(cells.take(parent[sets], axis=2), point[sets]),
-                owner[allowed],
-                later[allowed],
+                owner,
+                later,
                 missing - 1,
             )
             if found:
                 return found
         return None
+
+
+def _sizes(cells: Array) -> Array:
+    """The number of hypotheses in each cell: [cell, set]."""
+    counts = np.bitwise_count(cells)
+    return counts.sum(axis=1, dtype=np.int32) if cells.shape[1] > 1 else counts[:, 0]
 
 
 def _words(table: Array) -> Array:

@@ -21,7 +21,7 @@ from invpac.learners import one_inclusion
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import naive
 
-sys.setrecursionlimit(100_000)  # the transcription of dim recurses once for each corner
+sys.setrecursionlimit(10**7)  # the transcription of dim recurses once for each corner
 
 
 def squares(p):
