@@ -34,6 +34,12 @@ class Problem:
     """The 0/1 table, indexed [hypothesis, point]."""
     orbits: Array
     """The number of each point's orbit."""
+    point_names: tuple[str, ...]
+    """The points' names."""
+    orbit_names: tuple[str, ...]
+    """The orbits' names: their ids as text."""
+    hypothesis_names: tuple[str, ...]
+    """The hypotheses' names."""
     is_group: bool = True
     """False for a problem from `from_maps` whose sets Gx overlap."""
 

@@ -49,8 +49,9 @@ def test_which_class_is_called_1_changes_no_curve(invpac):
         for j in (2, 4, 5, 6):
             row[j] = str(1 - int(row[j]))
     Path("flipped.csv").write_text("\n".join(map(",".join, rows)))
+    options = ("--json", "--time-limit", "inf")
     curves = [
-        json.loads(invpac("report", f, "--json")[1])["curves"] for f in (BIRDS, "flipped.csv")
+        json.loads(invpac("report", f, *options)[1])["curves"] for f in (BIRDS, "flipped.csv")
     ]
     assert curves[0] == curves[1]
 

@@ -74,3 +74,14 @@ def test_a_bar_shows_only_on_a_terminal(monkeypatch, terminal):
     monkeypatch.setattr(sys, "stderr", stream)
     _progress.progress_bar("work", 2, "trial", delay=0).close()
     assert ("work" in stream.getvalue()) == terminal
+
+
+def test_a_bar_shows_in_jupyter_but_not_where_outputs_are_stored():
+    from jupyter_client.manager import run_kernel
+
+    code = "from invpac._progress import *; progress_bar('work', 2, 'trial', delay=0).close()"
+    with run_kernel() as kernel:
+        for interactive in (True, False):
+            messages = []
+            kernel.execute_interactive(code, allow_stdin=interactive, output_hook=messages.append)
+            assert any("work" in m["content"].get("text", "") for m in messages) == interactive

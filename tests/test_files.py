@@ -94,6 +94,12 @@ def test_a_dataframe(frame):
     assert content(load(frame)) == content(load(BIRDS))
 
 
+def test_a_title_with_more_words_than_the_table_has_rows(read):
+    assert read("Results of the second run\norbit;deep net\na b;1\n")[0].hypotheses.tolist() == [
+        [1]
+    ]
+
+
 def test_readings_that_are_not_obvious_are_noted(read):
     assert "'id' is read as row numbers" in read(SAVED["named index"])[1][0]
     assert "'Wasservogel' is read as label 1" in read(SAVED["Excel in German"])[1][0]

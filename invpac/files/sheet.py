@@ -6,7 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count, islice
+from itertools import chain, count, dropwhile, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from invpac._arrays import Array
 MOST_CELLS = 25_000_000
 MOST_BYTES = 300_000_000
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_NO_HEADER = "found no header with a column named 'orbit' and a column of predictions"
 _TOP = 50  # lines in which the separator and the header are looked for
 
 
@@ -85,7 +86,10 @@ def _from_file(path: Path) -> Sheet:
         raise ValueError("this is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV")
     lines = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
     try:
-        top = [line.rstrip("\r\n")[:4000] for line in islice(lines, _TOP) if line.strip()]
+        table = dropwhile(lambda line: "orbit" not in line.casefold(), islice(lines, _TOP))
+        top = [line.rstrip("\r\n")[:4000] for line in table if line.strip()]  # without the title
+        if not top:
+            raise ValueError(_NO_HEADER)
         dialect = clevercsv.Sniffer().sniff("\n".join(top), delimiters=",;\t ")
         if dialect is None or not dialect.delimiter:
             raise ValueError("found no columns separated by commas, semicolons, tabs or spaces")
@@ -122,7 +126,7 @@ def _header(rows: Iterator[tuple[int, list[str]]]) -> tuple[int, list[str]]:
         names = [clean(cell) for cell in (row[0].removeprefix("# "), *row[1:])]
         if "orbit" in map(str.casefold, names) and len(names) > 1:
             return line, names
-    raise ValueError("found no header with a column named 'orbit' and a column of predictions")
+    raise ValueError(_NO_HEADER)
 
 
 def _gather(numbered: Iterable[tuple[int, list[str]]], unit: str) -> Sheet:

@@ -5,19 +5,21 @@ from invpac.measures.cubes import dim
 from invpac.measures.minimax import mu, mu_on
 from invpac.measures.result import Result
 from invpac.measures.shattering import vc, vc_ao, vc_o
-from invpac.measures.witnesses import Cube, Equilibrium, Shattered
+from invpac.measures.witnesses import Case, Cube, Equilibrium, Shattered
 
+# In the order of the API page.
 __all__ = [
-    "Cube",
-    "Equilibrium",
-    "Result",
-    "Shattered",
+    "vc",
+    "vc_o",
+    "vc_ao",
     "dim",
     "mu",
     "mu_on",
-    "vc",
-    "vc_ao",
     "vc_eta",
     "vc_eta_on",
-    "vc_o",
+    "Result",
+    "Shattered",
+    "Cube",
+    "Equilibrium",
+    "Case",
 ]

@@ -99,6 +99,17 @@ def test_a_page_renders_offline_on_a_phone(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
+def test_checks_and_tables_keep_the_pages_ink_in_the_dark_theme(page):
+    page.emulate_media(color_scheme="dark")
+    page.goto(url("theorem-1"))
+    page.evaluate("document.documentElement.dataset.theme = 'dark'")
+    inks = [
+        page.locator(selector).first.evaluate("tag => getComputedStyle(tag).color")
+        for selector in ("section > p", ".invpac-check", ".invpac-table td")
+    ]
+    assert len(set(inks)) == 1
+
+
 def test_search_finds_the_one_inclusion_graph(page):
     page.goto((SITE / "search.html").as_uri() + "?q=one-inclusion")
     page.wait_for_selector('#search-results a[href*="lemma-1"]')
