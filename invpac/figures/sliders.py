@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 from PIL import Image
 
-from invpac.figures.style import add_legend
+from invpac.figures.style import finish
 
 _ON_INPUT = (
     "const box = this.closest('.invpac-slider'), frames = box.querySelectorAll('img');"
@@ -48,7 +48,7 @@ def slider(draw: Callable[[Any], str], values: Iterable[Any], label: str, start:
 
 def _snapshot() -> str:
     """Close the current figure and return it as a base64 PNG, in 64 colours to keep pages light."""
-    add_legend()
+    finish()
     figure, full, small = plt.gcf(), BytesIO(), BytesIO()
     figure.savefig(full, format="png", pil_kwargs={"compress_level": 0})
     plt.close(figure)

@@ -40,8 +40,8 @@ def canvas(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any)
     return plt.subplots(rows, columns, figsize=(_WIDTH, height), layout="constrained", **options)[1]
 
 
-def add_legend() -> None:
-    """Put one legend under the current figure, for whatever has a label."""
+def finish() -> None:
+    """Put one legend under the current figure, for whatever has a label, and fix the layout."""
     figure = plt.gcf()
     found = [e for ax in figure.axes for e in zip(*ax.get_legend_handles_labels(), strict=True)]
     found.sort(key=lambda entry: not isinstance(entry[0], Container))  # measurements first
@@ -50,9 +50,16 @@ def add_legend() -> None:
         columns = 2 if max(map(len, entries)) <= 26 else 1
         figure.set_figheight(figure.get_figheight() + 0.24 * -(-len(entries) // columns))
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    # The layout solver's last bits vary from run to run, and could change a stored pixel.
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for ax in figure.axes:
+        left, bottom, width, height = (round(v, 4) for v in ax.get_position(original=True).bounds)
+        ax.set_position((left, bottom, width, height))
+        ax.set_in_layout(True)
 
 
 def show() -> None:
     """Finish the current figure with its legend, and show it."""
-    add_legend()
+    finish()
     plt.show()
