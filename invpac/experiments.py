@@ -3,6 +3,8 @@
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic
 
 import numpy as np
@@ -10,9 +12,8 @@ from joblib import Parallel, delayed, effective_n_jobs, wrap_non_picklable_objec
 
 from invpac._arrays import Array, frozen, must_fit, whole
 from invpac._progress import progress_bar
-from invpac.learners.augmented import Games, pool_games
 from invpac.learners.samples import Learner, checked_learner
-from invpac.problem import Problem
+from invpac.learners.sharing import sharing
 from invpac.task import MOST_EXAMPLES, NoisyTask, Prior, Task
 
 _ROUND = 0.2  # seconds that workers run before they first report; later rounds are longer
@@ -142,14 +143,13 @@ class _Experiment:
     sizes: list[int]
     seed: int
 
-    def trial(self, number: int, prepare: Callable[[Problem], None]) -> list[float]:
-        """One trial's error at each size. `prepare` sees the problem before the learner does."""
+    def trial(self, number: int) -> list[float]:
+        """One trial's error at each size."""
         data, coins = (
             np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=(number, stream)))
             for stream in range(2)
         )
         drawn = self.task if isinstance(self.task, Task | NoisyTask) else self.task(data)
-        prepare(drawn.problem)
         x, y = drawn.sample(max(self.sizes), data)
         return [
             drawn.error(self.learner(drawn.problem, x[:m].copy(), y[:m].copy(), coins))
@@ -160,46 +160,47 @@ class _Experiment:
 def _run(experiment: _Experiment, trials: int, n_jobs: int | None) -> Iterator[tuple[Array, Array]]:
     """Yield the numbers of some finished trials and their errors, until all are finished.
 
-    A few trials run here first, to fill the caches that every worker would otherwise fill alike.
-    The workers then run in rounds. Each hands back its copy of the experiment, caches and all, and
-    the next round goes on from that copy. Games cost far more to solve than to send, so workers
-    pool them, and rounds stay short while new ones appear.
+    With workers, a few trials run here first, to fill the caches that each would fill alike.
     """
     workers, waiting = effective_n_jobs(n_jobs), np.arange(trials)
     own = waiting if workers == 1 else waiting[: trials // 20]
     while len(own):
-        _, done, errors, _ = _work(experiment, own, _ROUND, None)
+        _, done, errors = _work(experiment, own, _ROUND, None)
         waiting = waiting[len(done) :]
         own = waiting if workers == 1 else waiting[:0]
         yield done, errors
+    if len(waiting):
+        with TemporaryDirectory(prefix="invpac-", ignore_cleanup_errors=True) as folder:
+            yield from _rounds(experiment, waiting, n_jobs, Path(folder))
+
+
+def _rounds(
+    experiment: _Experiment, waiting: Array, n_jobs: int | None, folder: Path
+) -> Iterator[tuple[Array, Array]]:
+    """The same from workers, which run in ever longer rounds and share costly results in a folder.
+
+    Each hands back its copy of the experiment, caches and all, for the next round to go on from.
+    """
+    workers, seconds = effective_n_jobs(n_jobs), _ROUND
     # The wrapper lets a lambda reach the workers of any backend.
-    copies, seconds = [wrap_non_picklable_objects(experiment)] * workers, _ROUND
-    games: list[Games] = []
+    copies = [wrap_non_picklable_objects(experiment)] * workers
     while len(waiting):
         shares = np.array_split(waiting, min(workers, len(waiting)))
-        jobs = [delayed(_work)(copies[i], share, seconds, games) for i, share in enumerate(shares)]
-        known, games = max(map(len, games), default=0), []
-        for i, (copy, done, errors, solved) in enumerate(Parallel(n_jobs, batch_size=1)(jobs)):
+        jobs = [delayed(_work)(copies[i], share, seconds, folder) for i, share in enumerate(shares)]
+        for i, (copy, done, errors) in enumerate(Parallel(n_jobs, batch_size=1)(jobs)):
             copies[i], shares[i] = copy, shares[i][len(done) :]
-            games += solved
             yield done, errors
-        growth = 1.2 if max(map(len, games)) > known else 4
-        waiting, seconds = np.concatenate(shares), min(growth * seconds, _LONGEST_ROUND)
+        waiting, seconds = np.concatenate(shares), min(4 * seconds, _LONGEST_ROUND)
 
 
 def _work(
-    experiment: _Experiment, trials: Array, seconds: float, games: list[Games] | None
-) -> tuple[_Experiment, Array, Array, list[Games]]:
+    experiment: _Experiment, trials: Array, seconds: float, folder: Path | None
+) -> tuple[_Experiment, Array, Array]:
     """Run the first of these trials, and more until time is up. Errors are [size, trial]."""
     stop, errors = monotonic() + seconds, []
-    own: list[Games] = []
-
-    def pool(problem: Problem) -> None:
-        if games is not None and not own:
-            own.append(pool_games(problem, games))
-
-    for number in trials:
-        errors.append(experiment.trial(int(number), pool))
-        if monotonic() >= stop:
-            break
-    return experiment, trials[: len(errors)], np.transpose(errors), own
+    with sharing(folder):
+        for number in trials:
+            errors.append(experiment.trial(int(number)))
+            if monotonic() >= stop:
+                break
+    return experiment, trials[: len(errors)], np.transpose(errors)

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import pickle
+import tempfile
 from functools import partial
 
 import joblib
@@ -13,6 +14,7 @@ from strategies import EXPORTED_LEARNERS, LEARNERS, PRIORS
 from invpac import Problem, Task, constructions, experiments, learners, learning_curve
 from invpac.experiments import tailored_curve
 from invpac.learners import augmented
+from invpac.learners.sharing import shared, sharing
 
 
 def curves(n_jobs=None):
@@ -96,7 +98,7 @@ def test_priors_and_learners_survive_plain_pickle():
         assert (a.fractions, a.labels.tolist()) == (b.fractions, b.labels.tolist())
 
 
-def test_workers_pool_their_games(monkeypatch):
+def test_workers_share_their_games_and_leave_no_file(monkeypatch, tmp_path):
     games, rounds, solve = [], [], augmented.Game
 
     def counted(*arguments):
@@ -116,15 +118,28 @@ def test_workers_pool_their_games(monkeypatch):
     monkeypatch.setattr(augmented, "Game", counted)
     monkeypatch.setattr(experiments, "Parallel", lambda *_, **__: as_if_elsewhere)
     monkeypatch.setattr(experiments, "_ROUND", 0)  # one trial a worker in each round
-    (alone, needed), (shared, solved) = run(1), run(2)
-    assert np.array_equal(alone.errors, shared.errors)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (alone, needed), (spread, solved) = run(1), run(2)
+    assert np.array_equal(alone.errors, spread.errors)
     assert len(rounds) > 40
-    assert 0 < needed <= solved < 1.25 * needed
+    assert 0 < needed <= solved < 1.1 * needed
+    assert not list(tmp_path.iterdir())
 
 
-def test_games_pass_only_between_equal_problems():
-    solved, twin, other = (Problem([[0, 0, 1] * 2, [0, 1, b] * 2], "aaabbb") for b in (1, 1, 0))
-    learners.orbit_minimax(solved, [0], [0])
-    games = augmented.pool_games(solved, [])
-    assert augmented.pool_games(twin, [games]) == games != {}
-    assert augmented.pool_games(other, [games]) == {}
+def test_results_pass_only_between_equal_problems_and_arguments(tmp_path):
+    calls = []
+
+    def work(problem, argument):
+        calls.append(None)
+        return len(calls)
+
+    def problem(bit=1, orbits="aaabbb"):
+        return Problem([[0, 0, 1] * 2, [0, 1, bit] * 2], orbits)
+
+    asked = [(problem(), 0), (problem(), 0), (problem(), 1)]
+    asked += [(problem(bit=0), 0), (problem(orbits="aabbbb"), 0)]
+    with sharing(tmp_path):
+        assert [shared(work, *call) for call in asked] == [1, 1, 2, 3, 4]
+    assert shared(work, problem(), 0) == 5
+    with sharing(tmp_path / "on another machine"):
+        assert [shared(work, problem(), 0) for _ in range(2)] == [6, 7]

@@ -34,7 +34,7 @@ def say(text: str, /, **values: object) -> None:
     text
         Markdown, with mathematics between dollar signs. Its indentation is removed.
     **values
-        Floats show three significant digits, fractions are exact, and text stays text.
+        Floats round to three significant digits, fractions are exact, and text stays text.
     """
     shown = {name: _quoted(value) for name, value in values.items()}
     try:

@@ -41,7 +41,7 @@ def table(
     header
         The columns' names.
     rows
-        One entry for each column. Floats show three significant digits, and keep all in CSV.
+        One entry for each column. Floats round to three significant digits, and keep all in CSV.
     save
         A file to write as well: `.csv`, or `.tex` for a LaTeX `tabular`.
     overwrite

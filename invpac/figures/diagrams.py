@@ -63,7 +63,7 @@ def draw_table(
         )
     _draw_cells(ax, x, y, np.array(values, dtype=float))
     for point in mark:
-        frame = Rectangle((x[point] - 0.56, -0.6), 1.12, y[-1] + 1.2, fill=False, clip_on=False)
+        frame = Rectangle((x[point] - 0.5, -0.6), 1, y[-1] + 1.2, fill=False, clip_on=False)
         ax.add_patch(frame).set(edgecolor=COLOURS["red"], linewidth=2)
     # Names may come from a reader's file, so a dollar sign in them must not start mathematics.
     ax.set_yticks(y, _labels(names), parse_math=False, fontsize=10.5)

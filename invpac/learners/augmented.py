@@ -1,14 +1,11 @@
 """The best learner that sees only augmented data."""
 
-from collections.abc import Iterable
-from typing import Any
-
-import joblib
 import numpy as np
 from numpy.typing import ArrayLike
 
 from invpac._arrays import Array
 from invpac.learners.samples import labelled_orbits
+from invpac.learners.sharing import shared
 from invpac.learners.store import Store
 from invpac.measures.clock import Clock, OutOfReach
 from invpac.measures.columns import twins
@@ -58,45 +55,31 @@ def orbit_minimax(problem: Problem, x: ArrayLike, y: ArrayLike, rng: Seed = None
     doubtful = np.flatnonzero(fresh & possible.any(axis=0) & ~possible.all(axis=0))
 
     # Twins are interchangeable, so each game is set up on the first twins of each kind.
-    twin, games = twins(problem), _games(problem)
+    twin = twins(problem)
     repeats = {(int(twin[orbit]), int(known[orbit])) for orbit in np.flatnonzero(times > 1)}
     ones = np.bincount(twin[once], weights=known[once], minlength=len(twin)).astype(int)
     tested = twin[problem.orbits[doubtful]]
     for kind in np.unique(tested).tolist():
         kinds = sorted([*twin[once].tolist(), kind])
-        game = tuple(kinds), tuple(sorted(repeats))
-        says = games.get(game) or games.add(game, _strategy(problem, *game))
+        says = _solved(problem, tuple(kinds), tuple(sorted(repeats)))
         others = tuple(ones[sorted(set(kinds))].tolist())
         points = doubtful[tested == kind]
         chances[points] = [says[kind, c, others] for c in problem.column_of[points].tolist()]
     return chances
 
 
-class Games(Store):
-    """The games of one problem that have been solved. Equal problems have one `digest`."""
-
-    digest = ""
-
-    def add(self, game: Any, says: Strategy) -> Any:
-        """Keep a game's strategy, and return it."""
-        return self.keep(game, says, len(says) * (200 + 8 * len(game[0])))
-
-
 @per_problem(maxsize=1)
-def _games(problem: Problem) -> Games:
-    return Games()
+def _games(problem: Problem) -> Store:
+    return Store()
 
 
-def pool_games(problem: Problem, others: Iterable[Games]) -> Games:
-    """A problem's solved games, with those added that other workers solved on copies of it."""
-    own = _games(problem)
-    own.digest = own.digest or joblib.hash((problem.hypotheses.tobytes(), problem.orbits.tolist()))
-    for other in others:
-        if other.digest == own.digest:
-            for game, says in list(other.items()):
-                if game not in own:
-                    own.add(game, says)
-    return own
+def _solved(problem: Problem, kinds: tuple[int, ...], repeated: Repeated) -> Strategy:
+    """A game's strategy. Samples recur, so it is kept, and shared with any other workers."""
+    games, game = _games(problem), (kinds, repeated)
+    if (says := games.get(game)) is None:
+        says = shared(_strategy, problem, *game)
+        games.keep(game, says, len(says) * (200 + 8 * len(kinds)))
+    return says
 
 
 def _strategy(problem: Problem, kinds: tuple[int, ...], repeated: Repeated) -> Strategy:

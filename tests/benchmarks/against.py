@@ -53,7 +53,8 @@ def row(name, before, after, bounds=("", "")):
 
 def make(side, target):
     """The seconds that a target takes. Its output is shown only if it fails."""
-    plain = {k: v for k, v in os.environ.items() if k not in ("CI", "PYTHONPATH", "MAKEFLAGS")}
+    unset = ("CI", "PYTHONPATH", "MAKEFLAGS", "PYTHONDONTWRITEBYTECODE")
+    plain = {k: v for k, v in os.environ.items() if k not in unset}
     start = perf_counter()
     done = subprocess.run(
         ["make", target], cwd=side, env=plain, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
@@ -100,7 +101,6 @@ def main():
         print(
             f"| Work | At {options.commit} | Here | Times faster |\n|---|---|---|---|", flush=True
         )
-        ours = {}
         for work in (work for work in workloads.WORKLOADS if options.only in work):
             seconds, bounds, answers = zip(
                 measured(work, earlier), measured(work, ROOT), strict=True
@@ -108,12 +108,8 @@ def main():
             if not agree(*answers):
                 sys.exit(f"{work}: {options.commit} says {answers[0]}, and we say {answers[1]}")
             row(work, *seconds, bounds)
-            ours[work] = seconds[1]
         if options.make:
             builds([earlier, unpacked("HEAD", folder / "current")])
-    if {workloads.ONE_WORKER, workloads.TWO_WORKERS} <= ours.keys():
-        gain = ours[workloads.ONE_WORKER] / ours[workloads.TWO_WORKERS]
-        print(f"\nHere, two workers are {gain:.2f} times as fast as one.")
 
 
 if __name__ == "__main__":

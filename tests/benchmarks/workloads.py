@@ -34,23 +34,21 @@ def games(hypotheses, orbits, tables, invariant=0.0, time_limit=None):
     return seconds, "; ".join(open_), [(str(r.lower), str(r.upper)) for r in results]
 
 
-def curve(n_jobs):
-    problem = table(8, 7, seed=0, invariant=0.5)
-    task = Task(problem, problem.hypotheses[0, ::3].repeat(3), [1, 0, 0] * 7)
+def curve(n_jobs, orbits=7):
+    problem = table(8, orbits, seed=0, invariant=0.5)
+    task = Task(problem, problem.hypotheses[0, ::3].repeat(3), [1, 0, 0] * orbits)
     start = perf_counter()
     errors = learning_curve(learners.orbit_minimax, task, [2, 4, 8], 1000, n_jobs=n_jobs).errors
     return perf_counter() - start, "", [(mean, mean) for mean in errors.mean(axis=1).round(6)]
 
 
-ONE_WORKER = "`learning_curve` of `orbit_minimax`, one worker"
-TWO_WORKERS = "`learning_curve` of `orbit_minimax`, two workers"
 WORKLOADS = {
     "`mu`, 12 hypotheses, 8 orbits of 3, mean of 5 tables": partial(games, 12, 8, 5),
     "`mu`, the same with half the blocks invariant": partial(games, 12, 8, 5, invariant=0.5),
     "`mu`, 10 orbits, within a minute, mean of 2 tables": partial(games, 12, 10, 2, time_limit=60),
     "`mu`, two hypotheses, 150 orbits, within a second": partial(games, 2, 150, 1, time_limit=1),
-    ONE_WORKER: partial(curve, 1),
-    TWO_WORKERS: partial(curve, 2),
+    "`learning_curve` of `orbit_minimax`, one worker": partial(curve, 1),
+    "`learning_curve` of `orbit_minimax`, two workers": partial(curve, 2),
 }
 
 if __name__ == "__main__":
