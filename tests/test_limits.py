@@ -240,7 +240,9 @@ def test_measures_run_on_a_dask_cluster(serial):
     from distributed import Client
 
     with (
-        Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None),
+        Client(
+            n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ),
         joblib.parallel_config(backend="dask"),
     ):
         assert joblib.Parallel(n_jobs=2)([joblib.delayed(everything)()] * 2) == [serial] * 2

@@ -69,7 +69,9 @@ def test_a_dask_cluster(serial):
     from distributed import Client
 
     with (
-        Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None),
+        Client(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ),
         joblib.parallel_config(backend="dask"),
     ):
         assert share_run_here(n_jobs=-1) == 0
