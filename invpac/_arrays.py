@@ -55,8 +55,12 @@ def distinct_rows(*tables: Array) -> tuple[Array, Array]:
     Returns one row of each group and each row's group. Groups are numbered in lexicographic
     order, so the numbering does not depend on the order of the rows.
     """
-    packed = np.ascontiguousarray(np.hstack([np.packbits(table, axis=1) for table in tables]))
-    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    return grouped_rows(np.hstack([np.packbits(table, axis=1) for table in tables]))
+
+
+def grouped_rows(table: Array) -> tuple[Array, Array]:
+    """The first row of each group whose bytes are the same, and each row's group."""
+    keys = np.ascontiguousarray(table).view(f"V{table.shape[1] * table.itemsize}").ravel()
     _, first, group = np.unique(keys, return_index=True, return_inverse=True)
     return first, group
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from invpac._arrays import Array
+from invpac._arrays import Array, grouped_rows
 
 ROUNDING = 1e-12  # as a share of the largest coordinate of any point
 
@@ -50,9 +50,7 @@ def levels(x: Array, unit: float) -> Array:
 
 def first_alike(x: Array, unit: float) -> Array:
     """For each point, the first that equals it up to rounding."""
-    ranks = levels(x, unit)
-    keys = ranks.view(f"V{ranks.strides[0]}").ravel()
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    first, group = grouped_rows(levels(x, unit))
     return first[group]
 
 

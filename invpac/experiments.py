@@ -67,7 +67,8 @@ def learning_curve(
         A whole number, not negative.
     n_jobs
         The number of joblib's workers, which changes no result. None means one, unless a
-        `joblib.parallel_config` says otherwise.
+        `joblib.parallel_config` says otherwise. Workers on one machine share the games that they
+        solve, through a temporary folder.
 
     Returns
     -------

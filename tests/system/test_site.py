@@ -31,8 +31,12 @@ def soups():
     return {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in paths}
 
 
-def test_no_link_is_dead(soups):
-    anchors = {path: {tag["id"] for tag in soup.select("[id]")} for path, soup in soups.items()}
+@pytest.fixture(scope="module")
+def anchors(soups):
+    return {path: {tag["id"] for tag in soup.find_all(id=True)} for path, soup in soups.items()}
+
+
+def test_no_link_is_dead(soups, anchors):
     dead = []
     for path, soup in soups.items():
         for tag in soup.select("a[href], img[src]"):
@@ -54,14 +58,14 @@ def test_claims_json_covers_every_result_and_points_at_its_cell(soups):
         assert claim["statement"] in line.text
 
 
-def stated_in(soups, item):
-    [name] = [n for n in chapters() if soups[SITE / "book" / f"{n}.html"].find(id=label(item))]
+def stated_in(anchors, item):
+    [name] = [n for n in chapters() if label(item) in anchors[SITE / "book" / f"{n}.html"]]
     return name
 
 
 @pytest.mark.parametrize("item", NUMBERED)
-def test_a_result_has_one_box_with_the_papers_number(soups, item):
-    box = soups[SITE / "book" / f"{stated_in(soups, item)}.html"].find(id=label(item))
+def test_a_result_has_one_box_with_the_papers_number(soups, anchors, item):
+    box = soups[SITE / "book" / f"{stated_in(anchors, item)}.html"].find(id=label(item))
     assert box.select_one(".caption-number").text.strip() == item
 
 
@@ -145,7 +149,7 @@ def test_checks_and_tables_keep_the_pages_ink_in_the_dark_theme(page):
     assert len(set(inks)) == 1
 
 
-def test_search_puts_the_chapter_of_a_result_or_a_measure_first(page, soups):
+def test_search_puts_the_chapter_of_a_result_or_a_measure_first(page, anchors):
     measures = {"VC_o": 4, "VC_ao": 5, "VCao": 5, "mu": 6, "μ": 6, "dim": 7}
     queries = {item: item for item in NUMBERED} | {"thm 7": "Theorem 7"}
     queries |= {name: f"Definition {number}" for name, number in measures.items()}
@@ -155,7 +159,7 @@ def test_search_puts_the_chapter_of_a_result_or_a_measure_first(page, soups):
     for query, item in queries.items():
         found = page.evaluate("q => Search._performSearch(...Search._parseQuery(q))", query)
         best = [result[0] for result in reversed(found) if result[0] != "book/notation"][0]
-        assert best == f"book/{stated_in(soups, item)}", query
+        assert best == f"book/{stated_in(anchors, item)}", query
         assert best in [result[0] for result in found[-2:]]  # only the glossary may come first
 
 
