@@ -2,6 +2,7 @@
 
 import _thread
 import multiprocessing
+import signal
 import threading
 import tracemalloc
 from itertools import count
@@ -39,6 +40,14 @@ def stall(monkeypatch):
     left_behind = entered.is_set() and not returned.is_set()
     release.set()
     assert left_behind
+
+
+@pytest.fixture
+def ctrl_c():
+    """Presses Ctrl-C. A shell's background jobs ignore it, so Python's own handler is put back."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield _thread.interrupt_main
+    signal.signal(signal.SIGINT, before)
 
 
 def large_problem():
@@ -101,9 +110,9 @@ def test_the_limit_covers_a_learner_that_does_not_return(stall, monkeypatch):
     assert all(result.lower > 0 for result in found.measures.values())
 
 
-def test_ctrl_c_does_not_wait_for_a_linear_program(stall, monkeypatch):
+def test_ctrl_c_does_not_wait_for_a_linear_program(ctrl_c, stall, monkeypatch):
     def interrupted(**program):
-        _thread.interrupt_main()
+        ctrl_c()
         stall()
 
     monkeypatch.setattr(programs, "linprog", interrupted)
@@ -111,12 +120,12 @@ def test_ctrl_c_does_not_wait_for_a_linear_program(stall, monkeypatch):
         mu(constructions.example_2(4))
 
 
-def test_ctrl_c_stops_the_thread_at_its_next_look():
+def test_ctrl_c_stops_the_thread_at_its_next_look(ctrl_c):
     whole, ended = Clock("test", None), threading.Event()
 
     def work():
         part = whole.part(1 / 2)
-        _thread.interrupt_main()
+        ctrl_c()
         try:
             while not ended.wait(0.001):
                 part.tick()
