@@ -5,12 +5,19 @@ A chapter is handed over only if every one of its cells ran and gave its stored 
 
 import nbformat
 import pytest
+from nbval import kernel
 
 from invpac._sphinx.execution import FOLDER, current_setting, keep
 from invpac.publishing.contents import code_cells
+from invpac.publishing.running import with_a_kernel
 
 SETTING = current_setting()
 outputs = {}
+
+
+def pytest_configure():
+    start = kernel.start_new_kernel
+    kernel.start_new_kernel = lambda **options: with_a_kernel(lambda: start(**options))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from hashlib import sha256
 from importlib.metadata import distributions
 from pathlib import Path
@@ -16,7 +17,7 @@ from sphinx.errors import ExtensionError
 from sphinx.util.logging import getLogger
 
 from invpac.publishing.contents import PACKAGE, chapters, code_cells
-from invpac.publishing.running import QUIET
+from invpac.publishing.running import QUIET, with_a_kernel
 
 FOLDER = "executed"  # beside the built pages
 _PATIENCE = 1200  # seconds for one cell
@@ -69,7 +70,8 @@ def current_setting() -> str:
 def _execute(path: Path, target: Path, setting: str) -> tuple[str, str]:
     """A line for the log, and what went wrong if anything did."""
     start, notebook = perf_counter(), nbformat.read(path, as_version=4)
-    client = NotebookClient(
+    client = partial(
+        NotebookClient,
         notebook,
         timeout=_PATIENCE,
         coalesce_streams=True,
@@ -77,7 +79,7 @@ def _execute(path: Path, target: Path, setting: str) -> tuple[str, str]:
         extra_arguments=QUIET,
     )
     try:
-        client.execute(cwd=path.parent)
+        with_a_kernel(lambda: client().execute(cwd=path.parent))
     except CellExecutionError as error:
         return f"{path.name} failed", f"{path.name}: {error}"
     keep(notebook, target, setting)

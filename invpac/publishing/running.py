@@ -3,14 +3,33 @@
 import logging
 import os
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 
 from invpac.publishing.contents import find, typed
 
 QUIET = ["--log-level=CRITICAL"]  # or the kernel adds its own warnings to our one line of error
+_STARTS = 3
+
+T = TypeVar("T")
+
+
+def with_a_kernel(work: Callable[[], T]) -> T:
+    """Do work that starts a kernel, and try again if the kernel dies before it has run anything.
+
+    Jupyter picks free ports before the kernel binds them. When kernels start side by side, another
+    can take one in between.
+    """
+    for _ in range(_STARTS - 1):
+        try:
+            return work()
+        except RuntimeError as error:
+            if not str(error).startswith("Kernel died before replying"):
+                raise
+    return work()
 
 
 def run(name: str, texts: dict[str, str], output: Path, force: bool) -> None:
@@ -43,13 +62,15 @@ def executed(path: Path, values: dict[str, object], progress_bar: bool = False) 
     with TemporaryDirectory() as folder:
         draft = Path(folder, "draft.ipynb")
         try:
-            papermill.execute_notebook(
-                path,
-                draft,
-                values,
-                progress_bar=progress_bar,
-                request_save_on_cell_execute=False,
-                extra_arguments=QUIET,
+            with_a_kernel(
+                lambda: papermill.execute_notebook(
+                    path,
+                    draft,
+                    values,
+                    progress_bar=progress_bar,
+                    request_save_on_cell_execute=False,
+                    extra_arguments=QUIET,
+                )
             )
         except papermill.PapermillExecutionError as failure:
             error = failure
