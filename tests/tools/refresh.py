@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 from nbclient import NotebookClient
 
 from invpac.publishing import ROOT, chapters
+from invpac.publishing.running import with_a_kernel
 
 
 def folds(tags):
@@ -23,9 +24,12 @@ def folds(tags):
 def refresh(path):
     start = perf_counter()
     notebook = nbformat.read(path, as_version=4)
-    NotebookClient(
-        notebook, record_timing=False, coalesce_streams=True, extra_arguments=["--log-level=ERROR"]
-    ).execute()
+    options = {
+        "record_timing": False,
+        "coalesce_streams": True,
+        "extra_arguments": ["--log-level=ERROR"],
+    }
+    with_a_kernel(lambda: NotebookClient(notebook, **options).execute())
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
